@@ -1,0 +1,48 @@
+"""How customers feel, what they praise and what they complain about."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from plaudit.errors import PlauditError
+
+if TYPE_CHECKING:
+    from plaudit.io.reading import convert, read
+    from plaudit.models.loading import load
+    from plaudit.models.prediction import explain, predict
+    from plaudit.reporting.building import report
+    from plaudit.topics.mining import opinions
+
+__all__ = [
+    "PlauditError",
+    "convert",
+    "explain",
+    "load",
+    "opinions",
+    "predict",
+    "read",
+    "report",
+]
+
+# Imported on first use: `plaudit --help` must not wait for Polars and Numba.
+_HOMES = {
+    "convert": "plaudit.io.reading",
+    "explain": "plaudit.models.prediction",
+    "load": "plaudit.models.loading",
+    "opinions": "plaudit.topics.mining",
+    "predict": "plaudit.models.prediction",
+    "read": "plaudit.io.reading",
+    "report": "plaudit.reporting.building",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module 'plaudit' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,18 @@
+"""Parameters that several commands share."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from plaudit.io.options import ReadOptions
+
+Files = Annotated[
+    str,
+    Parameter(
+        name="FILE",
+        help="Review files, folders of them, or - for standard input.",
+        allow_leading_hyphen=False,
+    ),
+]
+Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading")]
+ModelName = Annotated[str, Parameter(help="fast, or the path of a saved model.")]

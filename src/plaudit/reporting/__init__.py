@@ -1,0 +1,1 @@
+"""The summary of a set of reviews, and its views."""

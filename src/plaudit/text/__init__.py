@@ -1,0 +1,1 @@
+"""Compiled passes over text, and what is particular to each language."""

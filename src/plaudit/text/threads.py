@@ -1,0 +1,46 @@
+"""Spreading a kernel over the cores.
+
+A pool of plain threads is used because Numba's own `parallel=True` layers either kill a forked
+child or abort when two threads call at once.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from plaudit.text.buffer import TextBuffer
+
+Result = TypeVar("Result")
+
+# About a millisecond of work: less is not worth waking a thread for.
+SMALLEST_SHARE_BYTES = 250_000
+SHARES_PER_THREAD = 4
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(pl.thread_pool_size(), thread_name_prefix="plaudit")
+
+
+if hasattr(os, "register_at_fork"):  # A forked child has none of its parent's threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def map_shares(work: Callable[[slice], Result], texts: TextBuffer) -> list[Result]:
+    """Call `work` on consecutive runs of rows of about equal bytes, and list the results in order.
+
+    `work` must not call this function again: it would wait for threads that are waiting for it.
+    """
+    if len(texts) < 2:
+        return [work(slice(0, len(texts)))]
+    sizes = np.cumsum(texts.ends - texts.starts)
+    count = min(int(sizes[-1]) // SMALLEST_SHARE_BYTES, SHARES_PER_THREAD * pl.thread_pool_size())
+    if count < 2:
+        return [work(slice(0, len(texts)))]
+    cuts = np.searchsorted(sizes, np.arange(1, count) * sizes[-1] / count).tolist()
+    return list(_pool().map(work, map(slice, [0, *cuts], [*cuts, len(texts)])))

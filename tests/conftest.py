@@ -1,0 +1,32 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora and sample exports that lies beside the repository."""
+    if not SHARED.is_dir():
+        pytest.skip("../shared, which holds the corpora and sample exports, is absent")
+    return SHARED
+
+
+@pytest.fixture
+def run_plaudit(tmp_path):
+    """Run the real command in a scratch folder."""
+
+    def run(*arguments, **options):
+        return subprocess.run(
+            [sys.executable, "-m", "plaudit", *map(str, arguments)],
+            **{"cwd": tmp_path, "capture_output": True, "encoding": "utf-8", **options},
+        )
+
+    return run
