@@ -1,9 +1,14 @@
 """The `plaudit` command, and how it ends."""
 
+import io
+import os
+import signal
 import sys
+from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from plaudit.cli.console import say
 from plaudit.cli.convert import convert
 from plaudit.errors import PlauditError
 
@@ -12,14 +17,44 @@ app = App(
     help="How customers feel, what they praise and what they complain about.",
     default_parameter=Parameter(negative=()),
     result_action="return_value",
+    suppress_keyboard_interrupt=False,
 )
 for command in (convert,):
     app.command(command)
 
 
 def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A terminal shows only its own encoding. Files and pipes get UTF-8 in any locale.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    # Leaving by an exception lets an unfinished output be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _drop_output()
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except (PlauditError, CycloptsError) as error:
-        print(f"plaudit: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(error)
+    except OSError as error:
+        _drop_output()
+        cause = error.strerror or error
+        _refuse(f"{error.filename}: {cause}." if error.filename else cause)
+    except MemoryError:
+        _refuse("Out of memory. Split the input, or save it as CSV or Parquet, which are streamed.")
+
+
+def _refuse(cause: object) -> NoReturn:
+    say(f"plaudit: {cause}")
+    sys.exit(2)
+
+
+def _drop_output() -> None:
+    """Python flushes standard output as it exits, and would report the same failure again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

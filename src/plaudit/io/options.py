@@ -1,6 +1,9 @@
 """What a user can say about how to read a file. Imports nothing heavy: `--help` loads it."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +20,10 @@ class ReadOptions:
     """The column that names the product."""
     label_column: str | None = None
     """The column that says positive or negative."""
+    stars_scale: str | None = None
+    """The worst and best rating, such as 1-5, 0-10 or 0-100."""
+    date_order: DateOrder | None = None
+    """How to read a date such as 03/04/24."""
     encoding: str | None = None
     """The file's encoding, such as gb18030 or cp932."""
     sheet: str | None = None

@@ -1,0 +1,41 @@
+"""Keeping users' text from taking effect in a terminal or a spreadsheet."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Control characters other than tab and line feed, and those that reverse the text after them.
+CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+
+# A cell that already starts with apostrophes gets one more, so that escaping can be undone.
+_FORMULA = r"^'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
+_NUMBER = r"^'*[+-](?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+
+
+def plain(text: object) -> str:
+    """Text that a terminal shows as it is, with U+FFFD for each control character."""
+    return re.sub(CONTROLS, "\ufffd", re.sub("\r\n?", "\n", str(text)))
+
+
+def escape_formulas(cells: pl.Series) -> pl.Series:
+    """Put an apostrophe before each cell that a spreadsheet would run."""
+    risky = _is_formula(cells)
+    return ("'" + cells).zip_with(risky, cells).alias(cells.name) if risky.any() else cells
+
+
+def unescape_formulas(cells: pl.Series) -> pl.Series:
+    escaped = cells.str.starts_with("'").arg_true()
+    if escaped.is_empty():
+        return cells
+    escaped = escaped.filter(_is_formula(cells.gather(escaped)))
+    if escaped.is_empty():
+        return cells
+    return cells.clone().scatter(escaped, cells.gather(escaped).str.slice(1))
+
+
+def _is_formula(cells: pl.Series) -> pl.Series:
+    return (cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)).fill_null(False)

@@ -1,0 +1,2 @@
+def write_xml(batches, file):
+    raise NotImplementedError

@@ -1,0 +1,156 @@
+"""Tables out, a batch at a time."""
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from queue import Full, Queue
+from typing import BinaryIO
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from plaudit.errors import PlauditError
+from plaudit.io.atomic import atomic_output
+from plaudit.io.columns import as_text
+from plaudit.io.escaping import CONTROLS, escape_formulas
+from plaudit.io.formats.workbook import write_workbook
+from plaudit.io.formats.xml import write_xml
+
+Batches = Iterable[pl.DataFrame]
+
+
+def write_table(
+    batches: Batches, output: str | Path | None, *, inputs: Iterable[str | Path] = ()
+) -> None:
+    """Write in the format that the suffix names, or as CSV on standard output for None or `-`.
+
+    A bad suffix, or an output that is one of `inputs`, is refused before any batch is asked for.
+    """
+    if output is None or str(output) == "-":
+        _write_standard_output(batches)
+        return
+    write = _WRITERS.get(Path(output).suffix.lower())
+    if write is None:
+        raise PlauditError(
+            f"Cannot tell which format to write from the name {output}. "
+            f"End it in one of {', '.join(_WRITERS)}."
+        )
+    with atomic_output(output, inputs=inputs) as file:
+        write(batches, file)
+
+
+def _write_standard_output(batches: Batches) -> None:
+    if sys.stdout.isatty():
+        batches = (_without_controls(batch) for batch in batches)
+    sys.stdout.flush()
+    try:
+        status = os.fstat(sys.stdout.fileno())
+        starts_a_file = stat.S_ISREG(status.st_mode) and not status.st_size
+    except OSError:
+        starts_a_file = False
+    _write_csv(batches, sys.stdout.buffer, for_excel=starts_a_file)
+    sys.stdout.buffer.flush()
+
+
+def _without_controls(batch: pl.DataFrame) -> pl.DataFrame:
+    return _map_strings(
+        batch, lambda cells: cells.str.replace_all("\r\n", "\n").str.replace_all(CONTROLS, "\ufffd")
+    )
+
+
+def _map_strings(batch: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """Apply `change` to the header, and to each column that holds more than numbers or dates."""
+    names = change(pl.Series(batch.columns, dtype=pl.String))
+    return pl.DataFrame(
+        {
+            name: column
+            if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime)
+            else change(as_text(column))
+            for name, column in zip(names, batch, strict=True)
+        }
+    )
+
+
+def _write_csv(
+    batches: Batches, file: BinaryIO, *, separator: str = ",", for_excel: bool = True
+) -> None:
+    for number, batch in enumerate(batches):
+        # Through memory, because Polars reports a closed pipe or a full disk with no error code.
+        buffer = BytesIO()
+        _map_strings(batch, escape_formulas).write_csv(
+            buffer,
+            separator=separator,
+            include_header=number == 0,
+            include_bom=number == 0 and for_excel,  # Without it Excel assumes a legacy encoding.
+        )
+        file.write(buffer.getbuffer())
+
+
+def _json_lines(batches: Batches) -> Iterator[memoryview]:
+    for batch in batches:
+        buffer = BytesIO()
+        opaque = batch.select(pl.selectors.by_dtype(pl.Binary, pl.Object))
+        batch.with_columns(map(as_text, opaque)).write_ndjson(buffer)
+        yield buffer.getbuffer()
+
+
+def _write_json_lines(batches: Batches, file: BinaryIO) -> None:
+    file.writelines(_json_lines(batches))
+
+
+def _write_json(batches: Batches, file: BinaryIO) -> None:
+    file.write(b"[")
+    for number, lines in enumerate(filter(None, _json_lines(batches))):
+        file.write((b",\n" if number else b"\n") + bytes(lines[:-1]).replace(b"\n", b",\n"))
+    file.write(b"\n]\n")
+
+
+def _write_parquet(batches: Batches, file: BinaryIO) -> None:
+    """Polars compresses on its own threads while this one, which gets Ctrl-C, makes batches."""
+    batches = iter(batches)
+    first = next(batches, pl.DataFrame())
+    queue: Queue[pl.DataFrame | None] = Queue(maxsize=1)
+    table = register_io_source(lambda *_: _until_none(queue), schema=first.schema)
+    with ThreadPoolExecutor(1) as thread:
+        sink = thread.submit(table.sink_parquet, file, compression_level=1, row_group_size=50_000)
+
+        def hand_over(batch: pl.DataFrame | None) -> None:
+            while not sink.done():
+                with suppress(Full):
+                    return queue.put(batch, timeout=0.1)
+
+        try:
+            for batch in chain([first], batches):
+                hand_over(batch)
+                if sink.done():
+                    break
+        finally:
+            hand_over(None)
+        try:
+            sink.result()
+        except pl.exceptions.PolarsError as error:
+            raise PlauditError(f"Could not write the Parquet file: {error}") from None
+
+
+def _until_none(queue: Queue[pl.DataFrame | None]) -> Iterator[pl.DataFrame]:
+    while (batch := queue.get()) is not None:
+        yield batch
+
+
+_WRITERS: dict[str, Callable[[Batches, BinaryIO], None]] = {
+    ".csv": _write_csv,
+    ".tsv": partial(_write_csv, separator="\t"),
+    ".parquet": _write_parquet,
+    ".jsonl": _write_json_lines,
+    ".ndjson": _write_json_lines,
+    ".json": _write_json,
+    ".xlsx": write_workbook,
+    ".xml": write_xml,
+}
