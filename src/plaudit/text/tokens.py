@@ -1,0 +1,137 @@
+"""The compiled tokeniser.
+
+A token is a folded word in scripts that use spaces, or one character of Chinese or Japanese, one
+emoji or one punctuation mark. No word is dropped: stop lists lose "not", "不" and "ない".
+"""
+
+import numpy as np
+from numpy import uint32, uint64
+from numpy.typing import NDArray
+
+from plaudit.text.characters import (
+    CODE_MASK,
+    DIGIT,
+    HAN,
+    IGNORED,
+    KANA,
+    KIND_SHIFT,
+    LAST_HAN,
+    LINE_BREAK,
+    PUNCTUATION,
+    TABLE_SIZE,
+    VOICING,
+)
+from plaudit.text.compiling import inlined, kernel
+from plaudit.text.markup import AMPERSAND, LESS_THAN, read_markup
+
+# The columns of a token. Its span is in bytes from the start of its text.
+HASH, STEM, KIND, START, END = range(5)
+
+# A stem is a word's first letters with doubles made single, so that "disappointed" and
+# "dissapointing" share one.
+STEM_LETTERS = 5
+FNV_OFFSET, FNV_PRIME = 0x811C9DC5, 0x01000193
+
+
+def token_space(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint32]:
+    """Room for the tokens of any one of these texts, and for one more."""
+    return np.empty((int((ends - starts).max(initial=0)) + 1, 5), uint32)
+
+
+@inlined
+def read_character(
+    data: NDArray[np.uint8], at: int, end: int, table: NDArray[np.uint32]
+) -> tuple[int, int]:
+    """The table's entry for the character at `at`, and the position after it."""
+    # Unsigned indexes spare Numba its check for negative ones.
+    code = np.int64(data[uint64(at)])
+    if code < 0x80:
+        at += 1
+        if code == LESS_THAN:
+            code, at = read_markup(data, code, at, end)
+        while code == AMPERSAND:  # A loop, since scrapers escape twice: `&amp;quot;`.
+            code, after = read_markup(data, code, at, end)
+            if after == at:
+                break
+            at = after
+    elif code < 0xE0:
+        code = (code & 0x1F) << 6 | data[uint64(at + 1)] & 0x3F
+        at += 2
+    else:
+        tail = (data[uint64(at + 1)] & 0x3F) << 6 | data[uint64(at + 2)] & 0x3F
+        if code < 0xF0:
+            code = (code & 0x0F) << 12 | tail
+            at += 3
+        else:
+            code = (code & 0x07) << 18 | tail << 6 | data[uint64(at + 3)] & 0x3F
+            at += 4
+    if code < TABLE_SIZE:
+        return np.int64(table[uint64(code)]), at
+    return (HAN << KIND_SHIFT | code if code <= LAST_HAN else IGNORED << KIND_SHIFT), at
+
+
+@inlined
+def extend_hash(hashed: int, code: int) -> int:
+    return (hashed ^ code) * FNV_PRIME & 0xFFFFFFFF
+
+
+@inlined
+def _put(
+    tokens: NDArray[np.uint32], index: int, hashed: int, stem: int, kind: int, start: int, end: int
+) -> None:
+    row = uint64(index)
+    tokens[row, HASH], tokens[row, STEM], tokens[row, KIND] = hashed, stem, kind
+    tokens[row, START], tokens[row, END] = start, end
+
+
+@kernel
+def tokenise(
+    data: NDArray[np.uint8],
+    start: int,
+    end: int,
+    table: NDArray[np.uint32],
+    tokens: NDArray[np.uint32],
+) -> int:
+    """Write the tokens of `data[start:end]` to the first rows of `tokens`, and count them."""
+    count, at = 0, start
+    while at < end:
+        first = at
+        entry, at = read_character(data, at, end, table)
+        kind, code = entry >> KIND_SHIFT, entry & CODE_MASK
+
+        if kind >= DIGIT:
+            hashed = stem = extend_hash(FNV_OFFSET, code)
+            word_kind, word_first, word_end = kind, first, at
+            before_last, last, stem_letters = 0, code, 1
+            kind = IGNORED
+            while at < end:
+                first = at
+                entry, at = read_character(data, at, end, table)
+                kind, code = entry >> KIND_SHIFT, entry & CODE_MASK
+                if kind >= DIGIT:
+                    word_kind, word_end = max(word_kind, kind), at
+                    # A letter counts twice at most, so "gooood" is "good".
+                    if (code != last) | (code != before_last) | (kind == DIGIT):
+                        hashed = extend_hash(hashed, code)
+                    in_stem = (code != last) & (stem_letters < STEM_LETTERS)
+                    stem = extend_hash(stem, code) if in_stem else stem
+                    stem_letters += in_stem
+                    before_last, last = last, code
+                elif kind != IGNORED:
+                    break
+            _put(tokens, count, hashed, stem, word_kind, word_first - start, word_end - start)
+            count += 1
+
+        if PUNCTUATION <= kind < DIGIT:
+            _put(tokens, count, code, code, kind, first - start, at - start)
+            count += 1
+        elif kind >= VOICING and count:
+            previous = uint64(count - 1)
+            if kind == LINE_BREAK and tokens[previous, KIND] != PUNCTUATION:
+                _put(tokens, count, code, code, PUNCTUATION, first - start, at - start)
+                count += 1
+            elif kind == VOICING and tokens[previous, KIND] == KANA:
+                tokens[previous, HASH] |= code
+                tokens[previous, STEM] |= code
+                tokens[previous, END] = at - start
+    return count
