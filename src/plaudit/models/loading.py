@@ -1,0 +1,26 @@
+"""From what a user gives as `model` to something that scores."""
+
+from pathlib import Path
+
+from plaudit.errors import PlauditError
+from plaudit.models.contract import Model
+from plaudit.models.fast import FastModel, built_in_fast
+from plaudit.models.storage import damaged, read_model
+
+ModelSource = str | Path | Model
+
+
+def load(model: ModelSource = "fast") -> Model:
+    """A built-in model by name, or a saved one by its path."""
+    if not isinstance(model, str | Path):
+        return model
+    if model == "fast":
+        return built_in_fast()
+    path = Path(model).expanduser()
+    if not path.is_file():
+        raise PlauditError(f"There is no model {str(model)!r}. Give fast or a saved model's path.")
+    saved = read_model(path)
+    try:
+        return FastModel.from_saved(saved)
+    except (KeyError, TypeError, ValueError) as error:
+        raise damaged(path, error) from error
