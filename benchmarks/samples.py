@@ -1,0 +1,27 @@
+"""The ten balanced samples on which ready-made models are compared. Never tune on them."""
+
+import zlib
+
+import polars as pl
+
+from training.corpora import corpus
+
+SAMPLE_SETS = (
+    *("en/yelp", "en/steam", "en/alexa", "en/cr", "en/sst2"),
+    *("zh/waimai", "zh/eprstmt", "zh/openrice"),
+    *("ja/webis", "ja/music_apps"),
+)
+TEST_SPLIT_ONLY = ("en/sst2", "ja/webis", "ja/music_apps")
+ROWS_PER_CLASS = 300
+
+
+def sample(name: str) -> pl.DataFrame:
+    """The first distinct texts of each class, in order of their CRC-32."""
+    rows = corpus(name).drop_nulls("label")
+    if name in TEST_SPLIT_ONLY:
+        rows = rows.filter(split="test")
+    rows = rows.unique("text", keep="first", maintain_order=True)
+    rows = rows.sort(pl.Series([zlib.crc32(text.encode()) for text in rows["text"]]), "row")
+    classes = rows.partition_by("label")
+    size = min(ROWS_PER_CLASS, *map(len, classes))
+    return pl.concat(rows.head(size) for rows in classes)
