@@ -1,0 +1,1 @@
+"""English: its segmenter, tagger and word lists."""

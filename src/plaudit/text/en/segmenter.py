@@ -1,0 +1,149 @@
+"""English words, split as the Penn Treebank splits them ("do", "n't"), and their Penn tags."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy import uint64
+from numpy.typing import NDArray
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import DIGIT, IGNORED, KIND_SHIFT, SPACE, character_table
+from plaudit.text.compiling import inlined, kernel
+from plaudit.text.hmm import HmmTagger
+from plaudit.text.spans import distinct_spans
+from plaudit.text.tokens import read_character
+from plaudit.text.wordlists import language_file, word_lists
+from plaudit.text.words import Part, TagSet, Words, folded, has_no_letter
+
+TAGGER_PATH = language_file("en", "tagger.safetensors")
+PENN_PARTS = {
+    Part.PUNCTUATION: ". , : ( ) '' SYM",
+    Part.NAME: "NNP",
+    Part.NOUN: "NN",
+    Part.VERB: "VB",
+    Part.ADJECTIVE: "JJ",
+    Part.ADVERB: "RB",
+    Part.AUXILIARY: "MD",
+    Part.DETERMINER: "DT PDT PRP$ POS",
+    Part.PRONOUN: "PRP EX W",
+    Part.PARTICLE: "IN TO RP",
+    Part.CONJUNCTION: "CC",
+    Part.NUMBER: "CD",
+}
+BLANK, HYPHEN, FULL_STOP, COMMA, COLON, LETTER_N, LETTER_T = b" -.,:nt"
+LONGEST_CLITIC = 2
+
+# A light stemmer after Porter's first and last steps. A short word keeps its final e, which is all
+# that tells "plane" from "plan".
+SHORT_SYLLABLE = "[^aeiou ]*[aeiouy][^aeiouwxy ]"
+STEMMING = (
+    (r"([^aeiou ]..*)ie[sd]$", "${1}y"),
+    (r"(ch|sh|ss|x)es$|(..[^sui' ])s$", "${1}${2}"),
+    (rf"\b({SHORT_SYLLABLE})(?:ing|ed)$", "${1}e"),
+    (
+        r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|(\w))ing$",
+        "${1}${2}${3}${4}${5}${6}${7}${8}",
+    ),
+    (
+        r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|([^e]))ed$",
+        "${1}${2}${3}${4}${5}${6}${7}${8}",
+    ),
+    (rf"\b({SHORT_SYLLABLE}e)$|([aeiouy]\w*[^e])e$", "${1}${2}"),
+)
+
+
+@cache
+def shipped_tagger() -> HmmTagger:
+    return HmmTagger.load(TAGGER_PATH)
+
+
+@inlined
+def _is_digit(byte: np.uint8) -> bool:
+    return bool(48 <= byte <= 57)
+
+
+@kernel
+def _split(
+    data: NDArray[np.uint8],
+    text_starts: NDArray[np.int64],
+    text_ends: NDArray[np.int64],
+    table: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+) -> None:
+    count = 0
+    for text in range(len(text_starts)):
+        at, end = text_starts[text], text_ends[text]
+        word = -1  # Where the word being read began, while there is one.
+        word_end = apostrophe = tail = 0
+        while at < end or word >= 0:
+            first, kind, byte = at, SPACE, BLANK
+            if at < end:
+                byte = data[uint64(at)]
+                entry, at = read_character(data, at, end, table)
+                kind = entry >> KIND_SHIFT
+            if kind >= DIGIT:
+                if word < 0:
+                    word, apostrophe = first, -1
+                word_end, tail = at, tail + 1
+                continue
+            if word >= 0:
+                if at < end and first == word_end:  # Marks inside "don't", "wi-fi" and "3.5".
+                    following = data[uint64(at)]
+                    between_digits = _is_digit(following) and _is_digit(data[uint64(first - 1)])
+                    if 97 <= following | 32 <= 122 and (kind == IGNORED or byte == HYPHEN):
+                        apostrophe, tail = (first if kind == IGNORED else -1), 0
+                        continue
+                    if between_digits and byte in (HYPHEN, FULL_STOP, COMMA, COLON):
+                        continue
+                if apostrophe >= 0 and tail <= LONGEST_CLITIC:
+                    is_not = data[apostrophe - 1] | 32 == LETTER_N and apostrophe - 1 > word
+                    cut = apostrophe - (is_not and data[word_end - 1] | 32 == LETTER_T)
+                    starts[count], ends[count], word = word, cut, cut
+                    count += 1
+                starts[uint64(count)], ends[uint64(count)], word = word, word_end, -1
+                count += 1
+            # The character table counts hyphens, dashes and slashes as space, but they part clauses.
+            is_dash = at - first == 3 and byte == 0xE2 and 0x93 <= data[uint64(at - 1)] <= 0x95
+            if kind > IGNORED or (
+                kind == SPACE and (is_dash or (at - first == 1 and byte > BLANK))
+            ):
+                starts[uint64(count)], ends[uint64(count)] = first, at
+                count += 1
+        offsets[text + 1] = count
+
+
+def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
+    form = folded(pl.col("spelling")).str.replace(r"[’‘`´ʼ]|\s\p{M}|&(?:#\w+|apos|rsquo);", "'")
+    form = form.str.replace(r"^(?:<.+|\s)$", "\n")
+    stem = pl.col("form").str.replace_all("-", " ", literal=True)
+    for ending, replacement in STEMMING:
+        stem = stem.str.replace(ending, replacement)
+    irregular = {word: to for to, words in word_lists("en", "stems").items() for word in words}
+    return (
+        spellings.to_frame("spelling")
+        .with_columns(form=form)
+        .with_columns(
+            base="form", stem=pl.col("form").replace_strict(irregular, default=stem) + " "
+        )
+    )
+
+
+def segment(texts: pl.Series) -> Words:
+    buffer = TextBuffer.from_series(texts)
+    # Pages of this room that no word reaches are never given memory.
+    starts, ends = np.empty((2, len(buffer.data)), np.int64)
+    offsets = np.zeros(len(buffer) + 1, np.int64)
+    _split(buffer.data, buffer.starts, buffer.ends, character_table(), starts, ends, offsets)
+    spans = buffer.spans(starts[: offsets[-1]], ends[: offsets[-1]])
+    spellings, types = distinct_spans(spans)
+    vocabulary = _vocabulary(spellings)
+
+    tagger = shipped_tagger()
+    # The tagger has met no line break or emoji, and in reviews they end a sentence.
+    is_stop = has_no_letter(vocabulary["form"]) & ~spellings.str.contains("^[!-~]$").to_numpy()
+    tags = tagger.decode(spellings.set(pl.Series(is_stop), "."), types, offsets)
+    tag_set = TagSet.by_prefix(tagger.tags, PENN_PARTS)
+    return Words(buffer, offsets, spans, types, vocabulary, tags, tag_set)

@@ -1,0 +1,1 @@
+"""Japanese: its segmenter, tagger and word lists."""

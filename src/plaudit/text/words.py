@@ -1,0 +1,124 @@
+"""Texts as tagged words: one shape for every language."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from importlib import import_module
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.spans import characters_before
+
+LANGUAGES = ("en", "zh", "ja")
+
+
+class Part(IntEnum):
+    """The parts of speech that the languages share."""
+
+    OTHER = 0
+    PUNCTUATION = 1  # Also symbols, line breaks and, in Chinese and Japanese, spaces.
+    NOUN = 2
+    NAME = 3
+    VERB = 4
+    ADJECTIVE = 5
+    ADVERB = 6
+    AUXILIARY = 7
+    PRONOUN = 8
+    DETERMINER = 9
+    PARTICLE = 10  # Also prepositions.
+    CONJUNCTION = 11
+    NUMBER = 12
+
+
+@dataclass(frozen=True)
+class TagSet:
+    """A tagger's own tags, and the part of speech of each."""
+
+    names: tuple[str, ...]
+    parts: NDArray[np.uint8]
+
+    @classmethod
+    def by_prefix(cls, names: Sequence[str], prefixes: Mapping[Part, str]) -> Self:
+        """Each tag takes the first part that lists, between spaces, a beginning of its name."""
+        parts = [
+            next((part for part in prefixes if name.startswith(tuple(prefixes[part].split()))), 0)
+            for name in names
+        ]
+        return cls(tuple(names), np.array(parts, np.uint8))
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of text `i` are numbers `offsets[i]` up to `offsets[i + 1]`.
+
+    What depends on spelling alone is worked out once, in `vocabulary`, whose columns are
+    `spelling` (as written), `form` (case, width and script folded), `base` (the dictionary form,
+    in Japanese) and `stem` (what inflections share; the stems of a phrase, joined, are its key).
+    """
+
+    texts: TextBuffer
+    offsets: NDArray[np.int64]
+    spans: TextBuffer
+    types: NDArray[np.int32]  # Rows of `vocabulary`.
+    vocabulary: pl.DataFrame
+    tags: NDArray[np.uint8]  # Positions in `tag_set`.
+    tag_set: TagSet
+
+    def __len__(self) -> int:
+        return len(self.types)
+
+    @cached_property
+    def parts(self) -> NDArray[np.uint8]:
+        return self.tag_set.parts[self.tags]
+
+    def text_of(self, words: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The text that each of these words is in."""
+        return np.searchsorted(self.offsets, words, "right") - 1
+
+    def stretch(self, firsts: NDArray[np.int64], ends: NDArray[np.int64]) -> TextBuffer:
+        """The text from each first word up to the word before each end."""
+        return self.texts.spans(self.spans.starts[firsts], self.spans.ends[ends - 1])
+
+    def places(self, spans: TextBuffer, texts: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+        """The starts and ends of spans, in characters from the beginning of their texts."""
+        origins = characters_before(self.texts, self.texts.starts[texts])
+        return [characters_before(self.texts, at) - origins for at in (spans.starts, spans.ends)]
+
+    def table(self) -> pl.DataFrame:
+        """One row a word: `text` (its number), `start`, `end`, `tag`, `part` and the vocabulary."""
+        texts = np.repeat(np.arange(len(self.texts)), np.diff(self.offsets))
+        starts, ends = self.places(self.spans, texts)
+        tags = pl.Series(self.tag_set.names).gather(self.tags)
+        columns = {"text": texts, "start": starts, "end": ends, "tag": tags, "part": self.parts}
+        return pl.DataFrame(columns).hstack(self.vocabulary[self.types])
+
+
+def split_words(texts: pl.Series, language: str) -> Words:
+    """Segment and tag texts that are all in `language`. Its segmenter is loaded on first use."""
+    return import_module(f"plaudit.text.{language}.segmenter").segment(texts.fill_null(""))
+
+
+def folded(spellings: pl.Expr) -> pl.Expr:
+    return spellings.str.normalize("NFKC").str.to_lowercase()
+
+
+def has_no_letter(spellings: pl.Series) -> NDArray[np.bool_]:
+    return ~spellings.str.contains(r"[\p{L}\p{N}]").to_numpy()
+
+
+def gapless_words(
+    texts: pl.Series, types: NDArray[np.int32], vocabulary: pl.DataFrame, tag_set: TagSet
+) -> Words:
+    """Words that, end to end, have the texts' bytes, and whose `tag` is in their vocabulary."""
+    buffer = TextBuffer.from_series(texts)
+    lengths = vocabulary["spelling"].str.len_bytes().cast(pl.Int64).to_numpy()[types]
+    bounds = np.cumsum(np.concatenate([buffer.starts[:1] if len(texts) else [0], lengths]))
+    offsets = np.append(np.searchsorted(bounds, buffer.starts), len(types))
+    tags = vocabulary["tag"].to_numpy().astype(np.uint8)[types]
+    spans = buffer.spans(bounds[:-1], bounds[1:])
+    return Words(buffer, offsets, spans, types, vocabulary.drop("tag"), tags, tag_set)

@@ -1,0 +1,1 @@
+"""Chinese: its segmenter, tagger and word lists."""

@@ -1,0 +1,75 @@
+"""Chinese words and their tags, from jieba. Traditional characters are read as Simplified."""
+
+from functools import cache
+from itertools import chain
+
+import numpy as np
+import polars as pl
+import rjieba
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import CODE_MASK, HAN, KIND_SHIFT, character_table
+from plaudit.text.spans import distinct_spans, rows_in
+from plaudit.text.wordlists import word_lists
+from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
+
+# Any other tag counts as the one named by its first letter, or failing that as the first here.
+TAG_NAMES = "x w n nr ns nt nz eng v vn a an ad b z i l d r p u uj ul y c m q f s t k"
+JIEBA_TAGS = TagSet.by_prefix(
+    TAG_NAMES.split(),
+    {
+        Part.PUNCTUATION: "w",
+        Part.NAME: "nr ns nt",
+        Part.NOUN: "n vn an eng s",
+        Part.VERB: "v",
+        Part.ADJECTIVE: "a b z i l",
+        Part.ADVERB: "d",
+        Part.PRONOUN: "r",
+        Part.PARTICLE: "p u y f k",
+        Part.CONJUNCTION: "c",
+        Part.NUMBER: "m q",
+    },
+)
+THREE_BYTE_CODES = range(0x800, 0x10000)
+
+
+@cache
+def _to_simplified() -> str:
+    """A table for `str.translate` that keeps every character's length in UTF-8."""
+    entries = character_table()[: THREE_BYTE_CODES.stop]
+    codes = entries & CODE_MASK
+    folds = (entries >> KIND_SHIFT == HAN) & (codes < THREE_BYTE_CODES.stop)
+    table = np.where(folds, codes, np.arange(len(entries))).astype("<u4")
+    return table.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+@cache
+def _jieba() -> rjieba.Jieba:
+    """Our own copy, so that the corrections reach no other user of jieba in the process."""
+    jieba = rjieba.Jieba()
+    for tag, words in word_lists("zh", "dictionary").items():
+        for word in words:
+            if tag == "split":
+                jieba.add_word(word, 0, "x")
+            else:
+                jieba.add_word(word, max(jieba.suggest_freq(word), 100), tag)
+    return jieba
+
+
+def segment(texts: pl.Series) -> Words:
+    jieba, table = _jieba(), _to_simplified()
+    # Guessing unknown words (`hmm`) halves the speed and glues opinions to their nouns.
+    cuts = (jieba.cut(text.translate(table), hmm=False) for text in texts.to_list())
+    words = pl.Series(list(chain.from_iterable(cuts)), dtype=pl.String)
+    spellings, types = distinct_spans(TextBuffer.from_series(words))
+
+    # jieba's tag depends on the word alone, so each is asked about once.
+    names = pl.Series([jieba.tag(word, hmm=False)[-1][1] for word in spellings], dtype=pl.String)
+    known = pl.Series(JIEBA_TAGS.names)
+    tags = np.maximum.reduce([rows_in(names, known), rows_in(names.str.head(1), known)]).clip(0)
+    tags[has_no_letter(spellings)] = JIEBA_TAGS.names.index("w")
+    form = folded(pl.col("spelling"))
+    vocabulary = spellings.to_frame("spelling").with_columns(
+        form=form, base=form, stem=form.str.replace("^(..+)儿$", "${1}"), tag=tags
+    )
+    return gapless_words(texts, types, vocabulary, JIEBA_TAGS)
