@@ -5,6 +5,7 @@ from pathlib import Path
 from plaudit.errors import PlauditError
 from plaudit.models.contract import Model
 from plaudit.models.fast import FastModel, built_in_fast
+from plaudit.models.methods import method_class
 from plaudit.models.storage import damaged, read_model
 
 ModelSource = str | Path | Model
@@ -21,6 +22,9 @@ def load(model: ModelSource = "fast") -> Model:
         raise PlauditError(f"There is no model {str(model)!r}. Give fast or a saved model's path.")
     saved = read_model(path)
     try:
-        return FastModel.from_saved(saved)
+        kind = FastModel if saved.method == "fast" else method_class(saved.method)
+        return kind.from_saved(saved)
+    except PlauditError as error:
+        raise PlauditError(f"{path} cannot be opened. {error}") from error
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(path, error) from error

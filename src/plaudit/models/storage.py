@@ -1,7 +1,7 @@
 """The saved form of every model: arrays and JSON in one safetensors file. Loading runs no code."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,12 +34,27 @@ class SavedModel:
             raise ValueError(f"{name} is not all numbers")
         return array
 
+    def strings(self, name: str) -> list[str]:
+        """Undo `pack_strings`."""
+        return self.array(name, np.uint8, None).tobytes().decode().split("\0")[:-1]
+
+
+def pack_strings(strings: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join(f"{string}\0" for string in strings).encode(), np.uint8)
+
+
+def _plain(setting: Any) -> Any:
+    """A setting that JSON lacks a type for. A path keeps only its name: folders are private."""
+    if isinstance(setting, np.generic):
+        return setting.item()
+    return setting.name if isinstance(setting, Path) else str(setting)
+
 
 def write_model(model: SavedModel, path: str | Path) -> None:
     header = {"format_version": FORMAT_VERSION, "method": model.method, "settings": model.settings}
     arrays = {name: np.ascontiguousarray(array) for name, array in model.arrays.items()}
     with atomic_output(path) as file:
-        file.write(save(arrays, {METADATA_KEY: json.dumps(header)}))
+        file.write(save(arrays, {METADATA_KEY: json.dumps(header, default=_plain)}))
 
 
 def damaged(path: Path, cause: Exception) -> PlauditError:

@@ -1,0 +1,131 @@
+"""The contract of every trainable method: a scikit-learn classifier on raw text."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self, dataclass_transform
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from plaudit.errors import PlauditError
+from plaudit.models.contract import Verdicts
+from plaudit.models.corpus import Corpus, as_corpus
+from plaudit.models.settings import annotations, check_setting
+from plaudit.models.storage import SavedModel, write_model
+from plaudit.text.buffer import TextBuffer
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Method(ClassifierMixin, BaseEstimator, ABC):
+    """A subclass lists its settings as annotated fields, and supplies the four abstract methods.
+
+    Labels and probabilities all come from `_log_odds`, so they cannot disagree.
+    """
+
+    name: ClassVar[str]
+    needs_labels: ClassVar[bool] = True
+    scores_any_language = True
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        dataclass(cls, kw_only=True, repr=False, eq=False)  # type: ignore[call-overload]
+
+    @abstractmethod
+    def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
+        """Set the learned attributes, whose names end in `_`. Both classes are present."""
+
+    @abstractmethod
+    def _log_odds(self, corpus: Corpus) -> NDArray[np.floating[Any]]:
+        """Above 0 for a positive text. A text's score must not depend on the others."""
+
+    @abstractmethod
+    def _arrays(self) -> Arrays:
+        """All that was learned."""
+
+    @abstractmethod
+    def _restore(self, saved: SavedModel) -> None:
+        """Undo `_arrays`, through `saved.array`. Raise `ValueError` for what cannot be right."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from texts and any two labels, of which the one that sorts last is positive."""
+        self.check_settings()
+        corpus = as_corpus(X)
+        if y is None and not self.needs_labels:
+            classes, positive = np.array([0, 1]), np.zeros(len(corpus), bool)
+        else:
+            classes, positive = _two_classes(y, len(corpus))
+        self._fit(corpus, positive)
+        self.classes_ = classes
+        return self
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """The log-odds of `classes_[1]`."""
+        self._check_fitted()
+        corpus = as_corpus(X)
+        return np.asarray(self._log_odds(corpus) if len(corpus) else [], np.float64)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return expit(self.decision_function(X)[:, None] * (-1, 1))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        is_last = self.predict_proba(X)[:, 1] > 0.5
+        return self.classes_[is_last.astype(np.intp)]
+
+    def judge(self, texts: TextBuffer) -> Verdicts:
+        return Verdicts(expit(self.decision_function(texts)), np.zeros(len(texts), bool))
+
+    def save(self, path: str | Path) -> None:
+        """Write one file, which `plaudit.load` reads and `--model` takes."""
+        self._check_fitted()
+        settings = {"options": self.get_params(), "classes": self.classes_.tolist()}
+        write_model(SavedModel(self.name, settings, self._arrays()), path)
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel) -> Self:
+        options = dict(saved.settings["options"])
+        model = cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in options.items()})
+        model.check_settings()
+        model._restore(saved)
+        model.classes_ = np.array(saved.settings["classes"]).reshape(2)
+        return model
+
+    def check_settings(self) -> None:
+        """Refuse a setting that does not fit its annotation. A subclass may refuse more."""
+        for name, value in self.get_params(deep=False).items():
+            check_setting(f"{self.name}'s {name}", value, annotations(type(self))[name])
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "classes_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags.multi_class = False
+        tags.target_tags.required = self.needs_labels
+        return tags
+
+
+def _two_classes(y: Any, count: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    labels = np.asarray(y)
+    if labels.shape != (count,):
+        raise PlauditError(f"Give one label for each of the {count:,} texts.")
+    column = pl.Series(labels.tolist() if labels.dtype == object else labels, strict=False)
+    if column.has_nulls() or (labels != labels).any():
+        raise PlauditError("Some labels are missing. Leave those rows out.")
+    classes = np.unique(labels)
+    if len(classes) != 2:
+        found = ", ".join(map(repr, classes[:5].tolist())) + ", ..." * (len(classes) > 5)
+        raise PlauditError(
+            f"Training needs two classes, positive and negative, but the labels hold "
+            f"{len(classes)} ({found}). Give reviews of both kinds, and no others."
+        )
+    return classes, labels == classes[1]

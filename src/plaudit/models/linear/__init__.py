@@ -1,0 +1,1 @@
+"""Methods that add up a weight for each feature of a text."""

@@ -1,0 +1,43 @@
+"""The baseline that every method must beat."""
+
+import zlib
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import logit
+
+from plaudit.models.base import Arrays, Method
+from plaudit.models.corpus import Corpus
+from plaudit.models.storage import SavedModel
+
+
+class RandomGuess(Method):
+    """Guesses each class as often as it occurred in training."""
+
+    name: ClassVar[str] = "random"
+    random_state: int = 0
+
+    def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
+        self.positive_share_ = np.array([positive.mean()])
+
+    def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
+        # The draw comes from the text, so that it is the same in any batch.
+        texts = corpus.buffer
+        spans = zip(texts.starts.tolist(), texts.ends.tolist(), strict=True)
+        draws = np.array(
+            [zlib.crc32(texts.data[start:end].data) for start, end in spans], np.uint64
+        )
+        for multiplier in np.random.default_rng(self.random_state).integers(
+            2**64, size=2, dtype="u8"
+        ):
+            draws = (draws ^ draws >> 32) * (multiplier | 1)
+        return logit(self.positive_share_) - logit(((draws >> 32) + 0.5) / 2**32)
+
+    def _arrays(self) -> Arrays:
+        return {"positive_share": self.positive_share_}
+
+    def _restore(self, saved: SavedModel) -> None:
+        self.positive_share_ = saved.array("positive_share", np.float64, 1)
+        if not 0 < self.positive_share_[0] < 1:
+            raise ValueError("positive_share is not a share")

@@ -1,0 +1,56 @@
+"""The trainable methods by name, and specs such as `maxent:ngrams=2`."""
+
+from __future__ import annotations
+
+import re
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from plaudit.errors import PlauditError
+from plaudit.models.settings import annotations, parse_setting
+
+if TYPE_CHECKING:
+    from plaudit.models.base import Method
+
+# Each method's module under `plaudit.models`, and its class. They import scikit-learn, which
+# takes a second, so each is imported only when asked for.
+METHODS = {
+    "random": ("linear.guessing", "RandomGuess"),
+}
+
+
+def method_class(name: str) -> type[Method]:
+    if name not in METHODS:
+        raise PlauditError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
+    module, class_name = METHODS[name]
+    return getattr(import_module(f"plaudit.models.{module}"), class_name)
+
+
+def make_method(spec: str | Method, **settings: Any) -> Method:
+    """A new, unfitted estimator, from a spec such as `maxent:ngrams=2:select=2000` or another."""
+    written = []
+    if isinstance(spec, str):
+        name, _, options = spec.partition(":")
+        method = method_class(name.strip().lower())()
+        written = re.split(r"[:,]\s*(?=[\w-]+=)", options) if options else []
+    else:
+        method = type(spec)(**spec.get_params(deep=False))
+
+    known = method.get_params(deep=False)
+    for option in written:
+        name, equals, text = option.partition("=")
+        if not equals:
+            raise PlauditError(f"{option!r} has no value. Write {method.name}:{option}=VALUE.")
+        name = name.strip().replace("-", "_")
+        settings[name] = parse_setting(text.strip(), annotations(type(method)).get(name, str))
+    if unknown := settings.keys() - known:
+        raise PlauditError(
+            f"{method.name} has no option {min(unknown)!r}. It has {', '.join(known) or 'none'}."
+        )
+    method.set_params(**settings).check_settings()
+    return method
+
+
+def split_specs(specs: str) -> list[str]:
+    """The specs in a list such as `nbsvm,maxent:ngrams=2,select=2000`."""
+    return [spec.strip() for spec in re.split(r",(?!\s*[\w-]+=)", specs) if spec.strip()]
