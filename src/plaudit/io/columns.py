@@ -1,8 +1,10 @@
-"""Putting columns side by side without losing one."""
+"""Naming, reshaping and joining columns without losing one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
+
+from plaudit.io.limits import check_columns
 
 
 def append_columns(table: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
@@ -26,7 +28,7 @@ def make_way(table: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
 
 def distinct_names(headers: Iterable[str | None]) -> list[str]:
     """Name blank headers `column_3` and repeated ones `name_2`."""
-    wanted = [(name or "").strip() or f"column_{at}" for at, name in enumerate(headers, 1)]
+    wanted = [name or f"column_{at}" for at, name in enumerate(headers, 1)]
     taken, repeats, names = set(wanted), dict[str, int](), []
     for name in wanted:
         free = name
@@ -53,3 +55,52 @@ def as_text(column: pl.Series) -> pl.Series:
     if column.dtype == pl.Object:
         return pl.Series(column.name, [v if v is None else str(v) for v in column], pl.String)
     return column.cast(pl.String)
+
+
+def map_distinct(
+    cells: pl.Series, convert: Callable[[str], object], dtype: type[pl.DataType]
+) -> pl.Series:
+    """Convert each distinct string once."""
+    distinct = cells.drop_nulls().unique()
+    converted = pl.Series([convert(cell) for cell in distinct], dtype=dtype)
+    if distinct.is_empty():
+        return converted.clear(len(cells))
+    return cells.replace_strict(distinct, converted, default=None, return_dtype=dtype)
+
+
+def flatten(table: pl.DataFrame) -> pl.DataFrame:
+    """Give each field of a record its own column, named like `author.name`."""
+    if not any(isinstance(dtype, pl.Struct) for dtype in table.dtypes):
+        return table
+    leaves = [leaf for column in table for leaf in _leaves(column)]
+    check_columns(len(leaves), "The table")
+    names = distinct_names(leaf.name for leaf in leaves)
+    return pl.DataFrame(dict(zip(names, leaves, strict=True)))
+
+
+def _leaves(column: pl.Series) -> list[pl.Series]:
+    if not isinstance(column.dtype, pl.Struct):
+        return [column]
+    fields = (field.alias(f"{column.name}.{field.name}") for field in column.struct.unnest())
+    return [leaf for field in fields for leaf in _leaves(field)]
+
+
+def unite(tables: Iterable[pl.DataFrame]) -> pl.Schema:
+    """A schema with every table's columns. One whose type differs between them holds text."""
+    united = pl.Schema()
+    for table in tables:
+        for name, dtype in table.schema.items():
+            known = united.setdefault(name, dtype)
+            if known != dtype:
+                are_numbers = {known, dtype} == {pl.Int64(), pl.Float64()}
+                united[name] = pl.Float64() if are_numbers else pl.String()
+    return united
+
+
+def conform(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """The table under a schema from `unite`, with nulls in the columns that it lacks."""
+    columns = schema.to_frame().clear(table.height).to_dict()
+    for column in table:
+        dtype = schema[column.name]
+        columns[column.name] = as_text(column) if dtype == pl.String else column.cast(dtype)
+    return pl.DataFrame(columns)

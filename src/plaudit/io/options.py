@@ -1,7 +1,9 @@
 """What a user can say about how to read a file. Imports nothing heavy: `--help` loads it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from plaudit.errors import PlauditError
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -28,3 +30,7 @@ class ReadOptions:
     """The file's encoding, such as gb18030 or cp932."""
     sheet: str | None = None
     """The workbook sheet to read."""
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, *get_args(DateOrder)):
+            raise PlauditError(f"There is no date order {self.date_order!r}. Use dmy, mdy or ymd.")

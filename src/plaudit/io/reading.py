@@ -1,101 +1,236 @@
-"""Reviews from files and tables."""
+"""Reviews from files, folders, pipes and tables, a batch at a time."""
 
-from collections.abc import Iterator
-from pathlib import Path
+import logging
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from functools import partial
+from os import PathLike
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from plaudit.errors import PlauditError
-from plaudit.io.columns import make_way
+from plaudit.io.columns import conform, unite
+from plaudit.io.limits import check_columns, check_length
+from plaudit.io.meaning.choosing import NoReviewsError, make_plan
+from plaudit.io.meaning.labels import ZERO_ONE, is_polar
+from plaudit.io.meaning.plan import SCHEMA, Misses, Plan, describe_misses
+from plaudit.io.memory import as_frame, texts_as_table
 from plaudit.io.options import ReadOptions
-from plaudit.io.writing import write_table
+from plaudit.io.table import Table, slices
 
-SCHEMA = pl.Schema(
-    {
-        "text": pl.String,
-        "title": pl.String,
-        "stars": pl.Float64,
-        "label": pl.Int8,
-        "date": pl.Date,
-        "product": pl.String,
-    }
-)
+__all__ = ["SCHEMA", "Batch", "ReviewSource", "convert", "open_reviews", "read", "texts_as_table"]
+
+_MOST_NOTES = 30
 
 
 class Batch(NamedTuple):
+    #: The input's rows and columns, untouched.
     original: pl.DataFrame
+    #: The same rows as `SCHEMA`, then the columns that have no role.
     reviews: pl.DataFrame
+    #: The share of the input that has been read, from 0 to 1.
     progress: float
 
 
+@dataclass
+class _Part:
+    """A table that holds reviews, and how to read it."""
+
+    table: Table
+    plan: Plan
+    #: The file that it is in.
+    origin: PurePath
+
+
 class ReviewSource:
-    def __init__(self, table: pl.DataFrame, paths: list[Path], options: ReadOptions) -> None:
-        self._table = table
-        self.name = paths[0].stem if paths else "reviews"
-        self.paths = paths
+    """Reviews whose columns have been chosen. Make one with `open_reviews`."""
+
+    def __init__(self, source: Any, options: ReadOptions) -> None:
+        self.name = "reviews"
+        #: The input files, which no output may replace.
+        self.paths: list[Path] = []
+        #: What was undecidable, skipped or assumed. Reading the batches may add to it.
         self.notes: list[str] = []
-        self.columns = {
-            role: name
-            for role in SCHEMA
-            for name in ("rating" * (role == "stars"), role, getattr(options, f"{role}_column"))
-            if name and name in table
-        }
-        if "text" not in self.columns:
-            raise PlauditError("No column holds review text. Name one with --text-column.")
+        self._watcher: Callable[[str], None] | None = None
+        given = list(source) if isinstance(source, list | tuple) else [source]
+        if all(isinstance(path, str | PathLike) for path in given):
+            self._parts = self._open_files(given, options)
+        else:
+            self._parts = [_open_table(as_frame(source), options)]
+        for part in self._parts:
+            for note in part.plan.notes:
+                self._note(note if len(self._parts) == 1 else f"{part.origin.name}: {note}")
+        self._schemas = self._unite() if len(self._parts) > 1 else None
+        chosen = {role: name for p in self._parts[::-1] for role, name in p.plan.columns.items()}
+        #: The header that each role was found under.
+        self.columns = {role: chosen[role] for role in SCHEMA if role in chosen}
 
     def describe(self) -> str:
-        return ", ".join(f"{role}: {name!r}" for role, name in self.columns.items())
+        """One line that says which columns were chosen."""
+        readings: dict[str, list[str]] = {}
+        for part in self._parts:
+            readings.setdefault(part.plan.describe(), []).append(part.origin.name)
+        if len(readings) == 1:
+            return f"Columns: {next(iter(readings))}."
+        lines = [f"{reading} in {_first_of(names)}" for reading, names in readings.items()]
+        return f"Columns: {'; '.join(lines[:10])}{'; ...' if len(lines) > 10 else '.'}"
 
-    def watch_notes(self, watcher: Any) -> None:
+    def watch_notes(self, watcher: Callable[[str], None]) -> None:
+        """Pass on the notes so far, and each later one as it is made."""
+        self._watcher = watcher
         for note in self.notes:
             watcher(note)
 
     def batches(self) -> Iterator[Batch]:
-        table = self._table
-        core = table.with_columns(
-            (pl.col(self.columns[role]) if role in self.columns else pl.lit(None))
-            .cast(dtype, strict=False)
-            .alias(role)
-            if role != "date" or role not in self.columns
-            else pl.col(self.columns[role])
-            .cast(pl.String)
-            .str.head(10)
-            .str.to_date("%F", strict=False)
-            .alias(role)
-            for role, dtype in SCHEMA.items()
-        ).select(*SCHEMA)
-        others = make_way(table.drop(self.columns.values()), SCHEMA)
-        yield Batch(table, pl.DataFrame([*core, *others]), 1.0)
+        """At least one batch, all with one schema. Each call starts again."""
+        misses: Misses = {}
+        for number, part in enumerate(self._parts):
+            for original, share in part.table.chunks():
+                reviews = part.plan.read(original, misses)
+                check_length(reviews["text"].str.len_bytes().max() or 0, str(part.origin))  # type: ignore[arg-type]
+                if self._schemas:
+                    original, reviews = map(conform, (original, reviews), self._schemas)
+                yield Batch(original, reviews, (number + share) / len(self._parts))
+        for note in describe_misses(misses):
+            self._note(note)
 
+    def _note(self, note: str) -> None:
+        if len(self.notes) >= _MOST_NOTES:
+            note = "There are more notes like these. Read fewer files at once to see them."
+        if note not in self.notes:
+            self.notes.append(note)
+            if self._watcher:
+                self._watcher(note)
 
-def texts_as_table(value: Any) -> Any:
-    if isinstance(value, str):
-        value = [value]
-    if isinstance(value, list | tuple) or type(value).__name__ == "ndarray":
-        return pl.Series("text", value, pl.String, strict=False).to_frame()
-    return value
+    def _open_files(self, given: list[Any], options: ReadOptions) -> list[_Part]:
+        from plaudit.io.files import Files
+
+        # Kept, because it owns the scratch files.
+        self._files = files = Files(given, options, self._note)
+        self.paths = files.paths
+        if len(files.roots) == 1 and str(files.roots[0]) != "-":
+            self.name = _stem(
+                files.roots[0].resolve() if files.roots[0].is_dir() else files.roots[0]
+            )
+        parts, refusals = [], []
+        for entry in files.entries:
+            try:
+                parts += self._open_sheets(entry.tables(), entry.name, options)
+            except NoReviewsError as refusal:
+                if not entry.is_incidental:
+                    raise
+                refusals.append(refusal)
+                self._note(f"Skipped a file. {refusal}")
+        if not parts:
+            raise refusals[0]
+        if len({part.origin for part in parts}) > 1:
+            _use_file_names(parts, options)
+        return parts
+
+    def _open_sheets(
+        self, tables: list[Table], origin: PurePath, options: ReadOptions
+    ) -> list[_Part]:
+        """The table most like reviews, and any other sheets that have the same columns."""
+        parts = []
+        refusals = [NoReviewsError(f"{origin} is empty. Export the reviews again.")]
+        for table in tables:
+            try:
+                plan = make_plan(table, str(origin), options)
+            except NoReviewsError as refusal:
+                refusals.insert(-1, refusal)
+                continue
+            if plan.has_rows:
+                parts.append(_Part(table, plan, origin))
+            else:
+                refusals.insert(
+                    0,
+                    NoReviewsError(
+                        f"{origin} is empty but for its header. Export the reviews again."
+                    ),
+                )
+        if not parts:
+            raise refusals[0]
+        best = max(parts, key=lambda part: part.plan.score + len(part.plan.columns))
+        alike = [part for part in parts if part.plan.columns == best.plan.columns]
+        if len(tables) > 1:
+            names = ", ".join(repr(part.table.sheet) for part in alike)
+            others = [repr(p.table.sheet) for p in parts if p.plan.columns != best.plan.columns]
+            also = f", not {', '.join(others)}" if others else ""
+            self._note(f"Read the sheet(s) {names}{also}. Choose one with --sheet.")
+        return alike
+
+    def _unite(self) -> tuple[pl.Schema, pl.Schema]:
+        """Schemas that hold every table's columns: as they are, and as reviews."""
+        originals = [part.plan.empty for part in self._parts]
+        reviews = [part.plan.read(part.plan.empty, {}) for part in self._parts]
+        return unite(originals), unite(reviews)
 
 
 def open_reviews(source: Any, options: ReadOptions | None = None) -> ReviewSource:
-    paths = []
-    if isinstance(source, str | Path | list | tuple):
-        paths = [Path(p) for p in ([source] if isinstance(source, str | Path) else source)]
-        table = pl.concat(
-            pl.read_parquet(p) if p.suffix == ".parquet" else pl.read_csv(p, infer_schema=False)
-            for p in paths
-        )
-    elif not hasattr(source, "columns"):
-        table = pl.Series(source).alias("text").to_frame()
-    else:
-        table = pl.DataFrame(source)
-    return ReviewSource(table, paths, options or ReadOptions())
+    """Choose the columns of a path, a folder, `-`, a list of those, or a table or column."""
+    return ReviewSource(source, options or ReadOptions())
 
 
 def read(source: Any, **options: Any) -> pl.DataFrame:
-    return pl.concat(b.reviews for b in open_reviews(source, ReadOptions(**options)).batches())
+    """Read reviews from a file, a folder, a list of them, or a Polars, pandas or Arrow table.
+
+    The result has `text`, `title`, `stars` (1 to 5), `label` (1 or 0), `date` and `product`, null
+    where the source has none, and then the source's other columns. `options` are the fields of
+    `ReadOptions`, such as `text_column`. What was undecidable or skipped is logged as a warning.
+    """
+    return pl.concat(batch.reviews for batch in _open_aloud(source, options).batches())
 
 
 def convert(source: Any, output: str | Path, **options: Any) -> None:
-    reviews = open_reviews(source, ReadOptions(**options))
+    """Write what `read` would return, without holding it in memory. The suffix sets the format."""
+    from plaudit.io.writing import write_table
+
+    reviews = _open_aloud(source, options)
     write_table((batch.reviews for batch in reviews.batches()), output, inputs=reviews.paths)
+
+
+def _open_aloud(source: Any, options: dict[str, Any]) -> ReviewSource:
+    known = [field.name for field in fields(ReadOptions)]
+    if unknown := set(options) - set(known):
+        raise PlauditError(f"There is no option {min(unknown)!r}. Use {', '.join(known)}.")
+    reviews = open_reviews(source, ReadOptions(**options))
+    log = logging.getLogger("plaudit")
+    log.info(reviews.describe())
+    reviews.watch_notes(log.warning)
+    return reviews
+
+
+def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
+    origin = PurePath("the table")
+    if isinstance(table, pl.Series):
+        table = table.alias(table.name or "text").to_frame()
+    if table.width == 1 and options == ReadOptions() and table.dtypes[0] != pl.Struct:
+        return _Part(Table(partial(slices, table)), Plan({"text": table.columns[0]}), origin)
+    check_columns(table.width, "The table")
+    found = Table(partial(slices, table))
+    return _Part(found, make_plan(found, str(origin), options), origin)
+
+
+def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:
+    """Among several files, a name such as `pos.txt` is a label, and any other a product."""
+    names = [_stem(part.origin) for part in parts]
+    is_repeated = len({part.origin for part in parts}) > len(set(names))
+    for part, name in zip(parts, names, strict=True):
+        origin = part.origin
+        clues = (origin.parent.name, origin.suffix[1:], *re.split(r"[\s_.-]+", name)[::-1])
+        label = next((ZERO_ONE.label(clue) for clue in clues if is_polar(clue)), None)
+        if label is not None:
+            part.plan.defaults["label"] = label
+        elif options.product_column is None and "product" not in part.table.roles:
+            part.plan.defaults["product"] = f"{origin.parent.name}/{name}" if is_repeated else name
+
+
+def _stem(path: PurePath) -> str:
+    return PurePath(path.stem).stem if path.suffix.lower() in (".gz", ".zip") else path.stem
+
+
+def _first_of(names: list[str]) -> str:
+    return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")

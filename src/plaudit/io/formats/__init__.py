@@ -1,1 +1,1 @@
-"""One module a file format. Each gives tables of cells, and knows nothing of their meaning."""
+"""One module a file format. Each turns a document into tables of cells."""

@@ -1,0 +1,231 @@
+"""CSV and TSV, with any usual separator, with or without a header."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
+
+import polars as pl
+
+from plaudit.io.document import Document, after_last_line
+from plaudit.io.escaping import unescape_formulas
+from plaudit.io.formats.dialect import Cells, Dialect
+from plaudit.io.formats.grid import (
+    HEAD_ROWS,
+    data_rows,
+    drop_footer,
+    drop_margins,
+    find_layout,
+)
+from plaudit.io.limits import check_length
+from plaudit.io.meaning.cells import is_value, shape
+from plaudit.io.meaning.headers import read_header
+from plaudit.io.meaning.labels import is_polar
+from plaudit.io.table import Chunk, Table
+
+# In order of preference where two fit equally: reviews hold many commas and few tabs.
+_SEPARATORS = "\t;|,\x01"
+_ONE_COLUMN = "\x1f"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
+_SMALL_BYTES = 100_000
+_LINES_TO_STEP_BACK = 200
+
+
+def read_delimited(document: Document, head: str, *, is_whole: bool) -> Table | None:
+    """The table in a file that starts with `head`, or None if it is plain text."""
+    hint = _EXCEL_HINT.match(head)
+    offset = hint.end() if hint else 0
+    readers = [
+        _Reader(document, Dialect(separator), head, offset, is_whole)
+        for separator in (hint[1] if hint and hint[1].isascii() else _SEPARATORS)
+        if separator in head[:_SMALL_BYTES]
+    ]
+    reader = max(readers, key=_Reader.fit, default=None)
+    if reader is None or not reader.is_table():
+        if document.suffix not in (".csv", ".tsv") and not _starts_with_header(head):
+            return None
+        reader = _Reader(document, Dialect(_ONE_COLUMN), head, offset, is_whole)
+    elif reader.is_padded():
+        padded = Dialect(reader.dialect.separator, is_padded=True)
+        reader = _Reader(document, padded, head, offset, is_whole)
+    return reader.table(head, offset)
+
+
+def _starts_with_header(head: str) -> bool:
+    return find_layout(Dialect(_ONE_COLUMN).split(head, limit=1)[0]).familiarity > 0
+
+
+class _Reader:
+    """One way to read a file: first a guess to weigh, then, if it wins, the reading."""
+
+    def __init__(
+        self, document: Document, dialect: Dialect, head: str, offset: int, is_whole: bool
+    ) -> None:
+        self.document, self.dialect = document, dialect
+        self.rows, _ = dialect.split(head[offset:], final=is_whole, limit=HEAD_ROWS)
+        self.layout = find_layout(self.rows)
+        self.body = self.rows[self.layout.start :]
+        widths = Counter(map(len, self.body))
+        usual, count = widths.most_common(1)[0] if widths else (0, 0)
+        is_steady = count >= 0.8 * len(self.body)
+        if not self.layout.header:
+            self.width = usual if is_steady else min(filter((1).__lt__, widths), default=1)
+        else:
+            if is_steady and usual == len(self.layout.header) + 1 and _counts_rows(self.body):
+                self.layout.header.insert(0, "")  # R gives its row names no header.
+            is_wider = is_steady and len(self.body) > 4 and len(self.layout.header) > 1
+            self.width = max(len(self.layout.header), usual if is_wider else 0)
+        self.steadiness = widths[self.width] / len(self.body) if self.body else 1
+
+    def fit(self) -> tuple[bool, int, float]:
+        return self.is_table(), self.layout.familiarity, round(self.steadiness, 1)
+
+    def is_table(self) -> bool:
+        """Commas alone make no table: prose has them too."""
+        if self.width < 2:
+            return False
+        if self.layout.familiarity > 1:
+            return True
+        is_named_so = self.document.suffix in (".csv", ".tsv")
+        if self.steadiness >= 0.8 and (
+            self.dialect.separator == "\t" or (is_named_so and self.layout.header and self.body)
+        ):
+            return True
+        full = [row for row in self.body if len(row) >= self.width]
+        return len(full) >= 0.8 * len(self.body) and any(
+            sum(is_value(row[at]) or is_polar(row[at] or "") for row in full) > 0.7 * len(full)
+            for at in range(-1, min(self.width, 20))
+        )
+
+    def is_padded(self) -> bool:
+        cells = self.rows[self.layout.title_rows][1:]
+        return self.dialect.separator != "\t" and all((c or "")[:1] == " " for c in cells)
+
+    def table(self, head: str, offset: int) -> Table:
+        _, length = self.dialect.split(head[offset:], limit=self.layout.start)
+        self.start = len(head[: offset + length].encode())
+        self.names = self.layout.names(self.width, self.document)
+        # Python's csv module writes these on Windows unless it is told not to.
+        self.doubles_returns = bool(re.match(r"[^\n]*\r\r\n", head))
+        self.is_standard = self._is_standard(head[offset + length :])
+        captions = dict(zip(self.names, self.layout.captions, strict=False))
+        return Table(self._chunks, captions=captions, notes=self.layout.notes())
+
+    def _is_standard(self, body: str) -> bool:
+        """Whether to offer it to Polars, which drops the inner quotes of `"a "b" c"` unasked."""
+        if self.dialect.is_padded or len(body) < _SMALL_BYTES or "\n" not in body:
+            return False
+        inside = f'[^{self.dialect.separator}"\r\n]'
+        return not pl.Series([body]).str.contains(f'{inside}"{inside}').item()
+
+    def _chunks(self) -> Iterator[Chunk]:
+        blocks = self.document.blocks()
+        rest, share = b"", 0.0
+        while len(rest) <= self.start and share < 1:
+            block, share = next(blocks)
+            rest += block
+        first, rest, is_first = rest[self.start :], b"", True
+        for block, share in chain([(first, share)], blocks):  # noqa: B020
+            frame, rest = self._parse(rest + block, final=share == 1)
+            check_length(len(rest), str(self.document))
+            frame = frame.filter(data_rows(frame, self.layout))
+            if share == 1:
+                frame = drop_footer(frame, self.document.note)
+                frame = drop_margins(frame, self.layout) if is_first else frame
+            yield _unescaped(frame), share
+            is_first = False
+
+    def _parse(self, data: bytes, *, final: bool) -> tuple[pl.DataFrame, bytes]:
+        """The whole rows in `data`, and what is left over."""
+        if self.doubles_returns:
+            data = data.replace(b"\r\r\n", b"\r\n")
+        if self.is_standard and (cut := len(data) if final else _after_last_row(data)):
+            frame = self._parse_standard(memoryview(data)[:cut])
+            if frame is not None:
+                return frame, data[cut:]
+        cut = len(data) if final else after_last_line(data)
+        text = self.document.decode(data[:cut])
+        rows, end = self.dialect.split(text, final=final, width=self.width)
+        fitted = [row if len(row) == self.width else self._fit(row) for row in rows]
+        frame = pl.DataFrame(fitted, dict.fromkeys(self.names, pl.String), orient="row")
+        return frame, text[end:].encode() + data[cut:]
+
+    def _parse_standard(self, data: memoryview) -> pl.DataFrame | None:
+        separator = self.dialect.separator
+        # A first line of our own keeps Polars from taking the rows for a compressed file.
+        header = separator.join(["x"] * self.width).encode() + b"\n"
+        try:
+            frame = pl.read_csv(header + data, separator=separator, infer_schema=False)
+        except pl.exceptions.PolarsError:
+            return None
+        if separator == "\t" and any(c.str.contains("\t", literal=True).any() for c in frame):
+            return None
+        frame.columns = self.names
+        return frame
+
+    def _fit(self, row: Cells) -> Cells:
+        """Pad a short row. Make a long one fit, keeping all that it holds."""
+        excess = len(row) - self.width
+        if excess < 0:
+            return row + [None] * -excess
+        filled = len(row)
+        while filled > self.width and not (row[filled - 1] or "").strip():
+            filled -= 1
+        shapes, prose = self._pattern
+        in_prose = self._join(row, prose, excess)
+        at_end = self._join(row[:filled], self.width - 1, filled - self.width)
+        fits = [sum(map(str.__eq__, map(shape, cells), shapes)) for cells in (in_prose, at_end)]
+        following = row[prose + 1] or ""
+        # A comma inside a sentence has a space after it, in the languages that use spaces.
+        goes_on = following[:1] == " " or not following[:1].isascii()
+        best = in_prose if fits[0] + goes_on > fits[1] else at_end
+        if best is in_prose or filled > self.width:
+            self.document.note(
+                "Some rows have more cells than the header. Their extra cells were joined to "
+                f"{self.names[prose if best is in_prose else -1]!r}."
+            )
+        return best
+
+    def _join(self, row: Cells, at: int, extra: int) -> Cells:
+        if not extra:
+            return row
+        joined = self.dialect.separator.join(cell or "" for cell in row[at : at + extra + 1])
+        return [*row[:at], joined, *row[at + extra + 1 :]]
+
+    @cached_property
+    def _pattern(self) -> tuple[list[str], int]:
+        """What each column usually looks like, and which is the longest prose."""
+        rows = [row for row in self.body if len(row) == self.width] or [[None] * self.width]
+        columns = list(zip(*rows, strict=True))
+        shapes = [Counter(map(shape, column)).most_common(1)[0][0] for column in columns]
+        ranks = [
+            (
+                read_header(name).ends_with("text", "review"),
+                sum(len(cell) for cell in column if cell and shape(cell) == "words"),
+            )
+            for name, column in zip(self.names, columns, strict=True)
+        ]
+        return list(shapes), ranks.index(max(ranks))
+
+
+def _after_last_row(data: bytes) -> int:
+    """The last line end that lies outside quotes, or 0."""
+    cut = after_last_line(data)
+    is_inside = data.count(b'"', 0, cut) % 2
+    for _ in range(_LINES_TO_STEP_BACK):
+        if not is_inside:
+            return cut
+        earlier = after_last_line(data, data.rfind(b'"', 0, cut))
+        is_inside ^= data.count(b'"', earlier, cut) % 2
+        cut = earlier
+    return 0
+
+
+def _counts_rows(rows: list[Cells]) -> bool:
+    return [row[0] for row in rows[:3]] == ["1", "2", "3"] and any(row[-1] for row in rows)
+
+
+def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
+    names = unescape_formulas(pl.Series(frame.columns))
+    return pl.DataFrame(dict(zip(names, map(unescape_formulas, frame), strict=True)))

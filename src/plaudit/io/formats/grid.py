@@ -1,0 +1,211 @@
+"""Finding the header in a sheet or CSV file, among titles, notes and second headers."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from plaudit.io.columns import distinct_names
+from plaudit.io.document import Document
+from plaudit.io.limits import check_columns
+from plaudit.io.meaning.cells import count_words, is_sentence, is_value
+from plaudit.io.meaning.headers import read_header
+from plaudit.io.meaning.labels import is_polar
+from plaudit.io.meaning.vocabulary import fold, words
+
+Row = Sequence[str | None]
+
+HEAD_ROWS = 60
+_LATEST_HEADER = 30
+_MOST_CAPTION_ROWS = 3
+_UNIT = re.compile(r'\{"ImportId".*|[(\[（【].{1,20}[)\]）】]')
+
+
+@dataclass
+class Layout:
+    #: The header's cells, or none if the first row is a review.
+    header: list[str] = field(default_factory=list)
+    #: How many rows come before the header, and before the first review.
+    title_rows: int = 0
+    start: int = 0
+    captions: list[str] = field(default_factory=list)
+
+    @property
+    def familiarity(self) -> int:
+        return _familiarity(self.header)
+
+    def names(self, width: int, document: Document) -> list[str]:
+        check_columns(width, str(document))
+        cells = [*self.header, *[""] * (width - len(self.header))]
+        names = distinct_names(cells)
+        # pandas leaves its index unnamed, and expects to find it so.
+        return ["", *names[1:]] if self.header and not cells[0] else names
+
+    def notes(self) -> list[str]:
+        skipped = [f"Skipped {self.title_rows} row(s) above the header."] * bool(self.title_rows)
+        taken = [f"Took {self.start - self.title_rows} rows as the header."] * bool(self.captions)
+        return skipped + taken
+
+
+def find_layout(rows: Sequence[Row]) -> Layout:
+    """Where the table starts, given its first rows. None of them is blank."""
+    cells = [[(cell or "").strip() for cell in row] for row in rows]
+    at = _find_header(cells)
+    if at is None:
+        return Layout()
+    start = at + 1
+    while start <= at + _MOST_CAPTION_ROWS and _is_caption_row(cells[start:], cells[at]):
+        start += 1
+    captions = cells[at + 1] if start > at + 1 else []
+    return Layout(cells[at], at, start, captions)
+
+
+def data_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
+    """False for blank rows, and for the header where joined exports repeat it."""
+    wanted = pl.repeat(True, frame.height, eager=True)
+    for unwanted in ([""] * frame.width, layout.header if len(layout.header) > 1 else []):
+        if unwanted and len(found := _rows_like(frame, unwanted)):
+            wanted.scatter(found, False)
+    return wanted
+
+
+def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFrame:
+    """Drop a last row of totals, which would count as one more rating."""
+    cells = [cell for cell in frame.row(-1) if cell and cell.strip()] if frame.height > 1 else []
+    is_total = cells and frame.width > 1 and fold(cells[0]).rstrip(":") in words("totals")
+    if cells == ["```"] or (
+        is_total and all(map(is_value, cells[1:])) and _is_alone(frame, cells[0])
+    ):
+        note(f"Skipped the last row, {cells[0]!r}, which is not a review.")
+        return frame.head(-1)
+    return frame
+
+
+def drop_margins(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """Drop the columns that have neither a header nor a value."""
+    headers = [*layout.header, *[""] * frame.width]
+    used = [c for c, header in zip(frame, headers, strict=False) if header or _is_used(c)]
+    return pl.DataFrame({column.name: column for column in used or frame})
+
+
+def _is_used(column: pl.Series) -> bool:
+    return column.null_count() < len(column) and (column.dtype != pl.String or (column != "").any())
+
+
+def _is_alone(frame: pl.DataFrame, cell: str) -> bool:
+    """ "Average" can be a rating or a review too, but a totals row also changes a column's look."""
+    column = next(column for column in frame if column[-1] == cell)
+    return fold(cell) not in ("average", "mean") or is_value(column[-2])
+
+
+def _rows_like(frame: pl.DataFrame, row: Sequence[str]) -> pl.Series:
+    alike = pl.int_range(frame.height, dtype=pl.UInt32, eager=True)
+    for column, cell in zip(frame, row, strict=False):
+        cells = column if len(alike) == len(column) else column.gather(alike)
+        alike = alike.filter((cells.str.strip_chars() == cell).fill_null(not cell))
+        if alike.is_empty():
+            break
+    return alike
+
+
+def _find_header(rows: list[list[str]]) -> int | None:
+    if not rows:
+        return None
+    counts = sorted(len(_filled(row)) for row in rows)
+    usual = counts[len(counts) * 3 // 4]
+    candidates = []
+    for at, row in enumerate(rows[:_LATEST_HEADER]):
+        is_full = len(_filled(row)) >= min(usual, max(2, usual * 0.6))
+        if is_full and _could_be_header(row):
+            candidates.append(at)
+        elif is_full and (usual == 1 or _holds_a_review(row)):
+            break
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda at: (_familiarity(rows[at]), len(set(_filled(rows[at])))))
+    if usual == 1:
+        return best if best <= 2 and _heads_a_list(rows[best], is_first=best == 0) else None
+    # Survey tools put short names above the questions. The names are the header.
+    while best - 1 in candidates and _familiarity(rows[best - 1]) > 1:
+        if len(set(_filled(rows[best - 1]))) < len(set(_filled(rows[best]))):
+            break
+        best -= 1
+    if _familiarity(rows[best]) > 1:
+        return best
+    for at in (best, candidates[0]):
+        is_first_full = all(len(_filled(row)) < len(_filled(rows[at])) for row in rows[:at])
+        if is_first_full and _stands_out(rows[at], rows[at + 1 :]):
+            return at
+    return None
+
+
+def _could_be_header(row: list[str]) -> bool:
+    cells = _filled(row)
+    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
+        return True  # pandas numbers the columns that have no name.
+    values = sum(map(is_value, cells))
+    return not values or (values <= len(cells) / 3 and _familiarity(row) > 2)
+
+
+def _holds_a_review(row: list[str]) -> bool:
+    """Details above a table are pairs such as "Exported on", "2024-05-01"."""
+    cells = _filled(row)
+    return len(cells) > 2 or any(count_words(cell) > 3 and is_sentence(cell) for cell in cells)
+
+
+def _heads_a_list(row: list[str], *, is_first: bool) -> bool:
+    """With one column, only the words themselves can tell a header from a short review."""
+    cell = _filled(row)[0]
+    header = read_header(cell)
+    if header.is_familiar and header.has("text", "review", "prose", "response"):
+        return not header.has("liked", "disliked", "aggregate") and not is_sentence(cell)
+    return is_first and bool(re.fullmatch(r"[A-Za-z]+(?:_\w+|\d+)", cell))
+
+
+def _stands_out(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of unfamiliar words differs from those below as a header would."""
+    if any(map(is_value, row)):
+        return True  # Only numbered columns get this far.
+    columns = [(cell, _column(below, at)) for at, cell in enumerate(row) if cell]
+    if any(is_polar(cell) and _mostly(map(is_polar, column)) for cell, column in columns):
+        return False
+    if any(is_sentence(cell) and not read_header(cell).is_question for cell in row):
+        return False
+    if _familiarity(row) or any(_mostly(map(is_value, column)) for _, column in columns):
+        return True
+    return not any(cell in column for cell, column in columns) and all(
+        count_words(cell) <= 2 or cell.endswith(("?", "？")) for cell in row
+    )
+
+
+def _is_caption_row(rows: list[list[str]], header: list[str]) -> bool:
+    """Whether the first of `rows` goes on with the header: units, questions or a translation."""
+    if len(rows) < 2 or len(header) < 2 or rows[0] == header or any(map(is_value, rows[0])):
+        return False
+    cells = _filled(rows[0])
+    if all(map(_UNIT.fullmatch, cells)):
+        return True
+    columns = [(cell, _column(rows[1:], at)) for at, cell in enumerate(rows[0])]
+    # Words, or a gap, where the rows below have numbers or dates.
+    odd = [cell for cell, column in columns if _mostly(map(is_value, column))]
+    familiar = sum(read_header(c).is_familiar for c, column in columns if c not in column)
+    is_short = all(count_words(cell) <= 1 and not is_sentence(cell) for cell in cells)
+    return bool(odd) and (familiar >= 2 or (is_short and len(_filled(odd)) == len(cells) > 1))
+
+
+def _familiarity(row: list[str]) -> int:
+    return sum(read_header(cell).is_familiar for cell in set(row) if 0 < len(cell) < 60)
+
+
+def _filled(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+def _column(rows: list[list[str]], at: int) -> list[str]:
+    return [row[at] for row in rows[:20] if at < len(row) and row[at]]
+
+
+def _mostly(checks: Iterable[bool]) -> bool:
+    results = list(checks)
+    return sum(results) > len(results) * 0.6

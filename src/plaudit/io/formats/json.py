@@ -1,0 +1,165 @@
+"""JSON, with the records nested anywhere, and JSON Lines."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import accumulate
+from typing import Any, TypeVar
+
+import polars as pl
+
+from plaudit.errors import PlauditError
+from plaudit.io import limits
+from plaudit.io.document import Document
+from plaudit.io.formats.lines import text_lines
+from plaudit.io.formats.records import find_records
+from plaudit.io.table import Chunk, Table, slices
+
+Lines = Callable[[], Iterable[tuple[pl.Series, float]]]
+Result = TypeVar("Result")
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+# Half of an emoji, as scrapers leave when they cut a text. Polars would read it as NUL.
+_LONE_SURROGATE = r"\\u[dD][89abAB]..(?:[^\\]|\\[^u]|\\u[^dD])"
+# A record with more keys than this is a look-up table, and stays one cell of JSON.
+_MOST_FIELDS = 200
+_SPACE = re.compile(r"[\s,]*")
+
+
+def read_json(document: Document, lines: list[str]) -> Table:
+    """`lines` are the file's first. A record a line is streamed; anything else is read whole."""
+    if _is_a_record_a_line(lines, document):
+        return _read_records(partial(text_lines, document), document)
+    text, values, at = document.text(), [], 0
+    decoder = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+    try:
+        while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+            value, at = decoder.raw_decode(text, at)
+            values.append(value)
+    except RecursionError:
+        limits.check_nesting(limits.NESTING + 1, str(document))
+    except ValueError as error:
+        raise _invalid(document, error) from None
+    return read_tree(values, document)
+
+
+def read_tree(tree: Any, document: Document) -> Table:
+    records, _ = find_records(tree, str(document))
+    try:
+        lines = pl.Series(map(_dump, records), dtype=pl.String)
+    except RecursionError:
+        limits.check_nesting(limits.NESTING + 1, str(document))
+    frame = pl.concat(chunk for chunk, _ in _read_records(lambda: [(lines, 1)], document).chunks())
+    return Table(partial(slices, frame))
+
+
+def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
+    """False too where each line is a page or a product that holds its own list of reviews."""
+    try:
+        records = [json.loads(line, strict=False) for line in lines[: 20 if len(lines) > 1 else 0]]
+    except (ValueError, RecursionError):
+        return False
+    if not records or not all(isinstance(record, dict) for record in records):
+        return False
+    found, _ = find_records(records, str(document))
+    return [record.keys() for record in found] == [record.keys() for record in records]
+
+
+def _read_records(blocks: Lines, document: Document) -> Table:
+    """A first pass finds every key and its type, wherever in the file it first appears."""
+    schema: dict[str, Any] = {}
+    for lines, _ in blocks():
+        for name, dtype in _parse(lines, document, _infer_schema).items() if len(lines) else ():
+            schema[name] = _supertype(schema.get(name, dtype), dtype)
+        limits.check_columns(len(schema), str(document))
+    schema = {name: _storable(dtype) for name, dtype in schema.items()}
+    read = partial(pl.read_ndjson, schema=schema)
+
+    def chunks() -> Iterator[Chunk]:
+        for lines, share in blocks():
+            is_empty = lines.is_empty() or not schema
+            yield pl.DataFrame(schema=schema) if is_empty else _parse(lines, document, read), share
+
+    return Table(chunks)
+
+
+def _infer_schema(data: bytes) -> Mapping[str, Any]:
+    def infer(data: bytes) -> pl.Schema:
+        return pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
+
+    with suppress(pl.exceptions.SchemaError):
+        return infer(data)
+    # Some key holds a list here and a record there. That one stays JSON text.
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    for line in data.splitlines():
+        for name, value in json.loads(line).items():
+            lines[name].append(_dump({name: value}))
+    schema: dict[str, Any] = dict.fromkeys(lines, pl.String)
+    for name in lines:
+        with suppress(pl.exceptions.SchemaError):
+            schema |= infer("\n".join(lines[name]).encode())
+    return schema
+
+
+def _supertype(first: Any, second: Any) -> Any:
+    if first == second:
+        return first
+    empties = [pl.DataFrame(schema={"": dtype}) for dtype in (first, second)]
+    try:
+        dtype = pl.concat(empties, how="vertical_relaxed").dtypes[0]
+    except pl.exceptions.PolarsError:
+        return pl.String
+    return (
+        dtype
+        if pl.Null in (first, second) or first.is_nested() == second.is_nested()
+        else pl.String
+    )
+
+
+def _storable(dtype: Any) -> Any:
+    if isinstance(dtype, pl.List):
+        return pl.List(_storable(dtype.inner))
+    if isinstance(dtype, pl.Struct) and 0 < len(dtype.fields) <= _MOST_FIELDS:
+        return pl.Struct({field.name: _storable(field.dtype) for field in dtype.fields})
+    return pl.String if dtype in (pl.Struct, pl.Null, pl.Int128) else dtype
+
+
+def _parse(lines: pl.Series, document: Document, read: Callable[[bytes], Result]) -> Result:
+    """Polars reads strict JSON. Python rewrites the lines first if they are anything less."""
+    _check_nesting(lines, document)
+    if not lines.str.contains(_LONE_SURROGATE).any():
+        try:
+            return read(lines.str.join("\n").cast(pl.Binary).item())
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+            pass
+    try:
+        records = (json.loads(line, parse_constant=lambda _: None, strict=False) for line in lines)
+        return read("\n".join(map(_dump, records)).encode())
+    except json.JSONDecodeError as error:
+        raise _invalid(
+            document, f"{error.msg} in the line that starts {error.doc[:40]!r}"
+        ) from None
+    except (ValueError, pl.exceptions.PolarsError) as error:
+        raise _invalid(document, str(error).splitlines()[0]) from None
+
+
+def _check_nesting(lines: pl.Series, document: Document) -> None:
+    """Polars parses by recursion, and a deep enough line would crash the process."""
+    suspects = lines.filter(lines.str.count_matches(r"[\[{]") > limits.NESTING)
+    for brackets in suspects.str.replace_all(rf'{_STRING}|[^\[\]{{}}"]+', ""):
+        for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets):
+            limits.check_nesting(depth, str(document))
+
+
+def _dump(record: Any) -> str:
+    text = json.dumps(record if isinstance(record, dict) else {"text": record}, ensure_ascii=False)
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _invalid(document: Document, cause: object) -> PlauditError:
+    return PlauditError(
+        f"{document} is not valid JSON, or is cut short: {cause}. Mend it or export it again."
+    )

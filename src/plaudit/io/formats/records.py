@@ -1,0 +1,154 @@
+"""Finding the reviews in a tree of lists and records, as JSON and XML give."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from plaudit.io.limits import check_nesting
+from plaudit.io.meaning.cells import count_words, shape
+from plaudit.io.meaning.headers import read_header
+from plaudit.io.meaning.roles import text_promise
+
+Record = dict[str, Any]
+Path = tuple[str, ...]
+
+_SAMPLE = 200
+
+
+@dataclass
+class _Place:
+    """All the records that lie at one path, whichever list each is in."""
+
+    records: list[Record] = field(default_factory=list)
+    #: For each record, its place in the file and the product that an enclosing record names.
+    origins: list[tuple[int, str | None]] = field(default_factory=list)
+
+    def weigh(self, path: Path) -> tuple[float, str]:
+        """How much review text its best field holds, and which field that is."""
+        sample = self.records[:: len(self.records) // _SAMPLE + 1]
+        lengths: Counter[str] = Counter()
+        is_rated = False
+        for record in sample:
+            for name, value in _fields(record):
+                is_rated = is_rated or read_header(name).ends_with("stars")
+                if isinstance(value, str) and shape(value) == "words":
+                    lengths[name] += count_words(value)
+        # A list of "comments" may be other readers' answers, but a list of "replies" surely is.
+        if any(read_header(key).has("reply", "response") for key in path[-1:]):
+            factor = 0.01
+        else:
+            factor = 4 if is_rated else 1
+        if path and read_header(path[-1]).ends_with("review"):
+            factor *= 4
+        weights = [
+            (length * (0.1 + text_promise(name)) ** 2, name) for name, length in lengths.items()
+        ]
+        weight, name = max(weights, default=(0, ""))
+        return weight * factor * len(self.records) / len(sample), name
+
+
+def find_records(tree: Any, name: str) -> tuple[list[Record], Path]:
+    """The records that hold the most review text, and the keys that lead to them."""
+    places: defaultdict[Path, _Place] = defaultdict(_Place)
+    for number, (path, record, product) in enumerate(_walk(tree, (), None, 0, name)):
+        places[path].records.append(record)
+        places[path].origins.append((number, product))
+    if not places:
+        return [], ()
+    weights = {path: place.weigh(path) for path, place in places.items()}
+    best = max(places, key=lambda path: (round(weights[path][0]), -len(path)))
+    # Lists side by side, one a product or a page, are all read.
+    keys = set(places[best].records[0])
+    twins = [
+        path
+        for path, place in places.items()
+        if path == best
+        or (
+            len(path) == len(best)
+            and sum(map(str.__ne__, path, best)) == 1
+            and len(keys & set(place.records[0])) > len(keys | set(place.records[0])) / 2
+            and weights[path][1] in (weights[best][1], "")
+            and not read_header(path[-1]).has("reply", "response")
+        )
+    ]
+    found = []
+    for path in twins:
+        group = next(
+            (key for at, key in enumerate(path) if any(t[at] != key for t in twins[:2])), None
+        )
+        for record, (number, product) in zip(
+            places[path].records, places[path].origins, strict=True
+        ):
+            added = {"product": product, "group": group}
+            extra = {key: value for key, value in added.items() if value and key not in record}
+            found.append((number, record | extra if extra else record))
+    return [record for _, record in sorted(found, key=lambda pair: pair[0])], best
+
+
+def _walk(
+    node: Any, path: Path, product: str | None, depth: int, name: str
+) -> Iterator[tuple[Path, Record, str | None]]:
+    check_nesting(depth, name)
+    if isinstance(node, list):
+        has_records = any(isinstance(item, dict) for item in node)
+        for item in node:
+            if isinstance(item, dict | list):
+                yield from _walk(item, path, product, depth + 1, name)
+            elif isinstance(item, str) or (item is None and not has_records):
+                yield path, {"text": item}, product
+    elif isinstance(node, dict):
+        if (rows := _transposed(node)) is not None:
+            yield from _walk(rows, path, product, depth, name)
+            return
+        yield path, node, product
+        nested = [(key, value) for key, value in node.items() if isinstance(value, dict | list)]
+        if any(value for _, value in nested):
+            product = _product_named(node, path) or product
+        for key, value in nested:
+            yield from _walk(value, (*path, key), product, depth + 1, name)
+
+
+def _transposed(node: Record) -> list[Any] | None:
+    """The records of a table that was saved by column or by id, as pandas and databases do."""
+    if isinstance(node.get("columns"), list) and isinstance(node.get("data"), list):
+        names = list(map(str, node["columns"]))
+        if all(isinstance(row, list) and len(row) == len(names) for row in node["data"]):
+            return [dict(zip(names, row, strict=True)) for row in node["data"]]
+    values = list(node.values())
+    if not values or not all(isinstance(value, dict | list) for value in values):
+        return None
+    if all(isinstance(v, dict) for v in values) and all(any(map(str.isdigit, k)) for k in node):
+        return [{"id": key, **value} for key, value in node.items()]
+    if all(isinstance(v, dict) and v.keys() == values[0].keys() for v in values):
+        if not all(key.isdigit() for key in values[0]):
+            return None
+        values = [[value[key] for key in values[0]] for value in values]
+    is_table = all(isinstance(v, list) and len(v) == len(values[0]) > 0 for v in values)
+    if is_table and any(text_promise(key) > 2 for key in node):
+        columns = [v for key, v in zip(node, values, strict=True) if text_promise(key) > 2]
+        if not any(isinstance(cell, dict | list) for column in columns for cell in column):
+            return [dict(zip(node, row, strict=True)) for row in zip(*values, strict=True)]
+    return None
+
+
+def _product_named(record: Record, path: Path) -> str | None:
+    """The product that a record is about, for the reviews nested in it."""
+    is_product = "rating" in record or any(read_header(key).has("product") for key in path[-1:])
+    names = []
+    for key, value in _fields(record):
+        if isinstance(value, str) and len(key) < 30 and (header := read_header(key)).is_familiar:
+            senses = set(header.senses)
+            if senses <= {"product", "product_code", "name", "title"}:
+                is_bare = not header.has("product", "product_code")
+                if not is_bare or is_product or "reviews" in record or "review" in record:
+                    names.append((header.has("product_code"), is_bare, len(names), value))
+    return min(names)[-1] if names else None
+
+
+def _fields(record: Record, prefix: str = "", depth: int = 4) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if not isinstance(value, dict):
+            yield prefix + key, value
+        elif depth:
+            yield from _fields(value, f"{prefix}{key}.", depth - 1)

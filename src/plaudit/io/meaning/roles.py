@@ -1,0 +1,248 @@
+"""How well each column suits each role, by its header and by what its cells look like.
+
+A score of zero rules a column out. Scores only rank the columns of one table.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import polars as pl
+
+from plaudit.io.columns import as_text
+from plaudit.io.meaning.cells import count_words, is_sentence, shape
+from plaudit.io.meaning.dates import possible_orders, read_dates
+from plaudit.io.meaning.headers import Header, read_header
+from plaudit.io.meaning.labels import is_polar, parse_label
+from plaudit.io.meaning.stars import parse_rating
+from plaudit.io.meaning.text import own_words
+
+_SAMPLE_CELLS = 100
+# A column with one of these in its header is about something other than the review.
+_BESIDE = ("reply", "id", "link", "count", "other")
+_PARTS = ("liked", "disliked", "followup")
+
+
+class Column:
+    """A column's header and a spread of its cells."""
+
+    def __init__(self, values: pl.Series, position: int, caption: str) -> None:
+        self.name, self.values, self.position = values.name, values, position
+        self.heading = f"{self.name} {caption}".strip()
+        header = read_header(self.name)
+        self.header = header if header.is_familiar and not caption else read_header(self.heading)
+
+    @cached_property
+    def sample(self) -> pl.Series:
+        filled = self.values.drop_nulls()
+        step = len(filled) // _SAMPLE_CELLS + 1
+        # Uneven steps, so that a column that repeats in a cycle shows more than one value.
+        places = [at + at // step % step for at in range(0, len(filled) - step + 1, step)]
+        return own_words(filled.gather(places)).drop_nulls()
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.sample.to_list()
+
+    def share(self, test: Callable[[str], object]) -> float:
+        return sum(bool(test(cell)) for cell in self.cells) / max(1, len(self.cells))
+
+    @cached_property
+    def wordiness(self) -> float:
+        if self.values.dtype.is_numeric() or self.values.dtype.is_temporal():
+            return 0
+        return self.share(lambda cell: shape(cell) == "words")
+
+    @cached_property
+    def mean_words(self) -> float:
+        return sum(map(count_words, self.cells)) / max(1, len(self.cells))
+
+    @property
+    def variety(self) -> int:
+        return len(set(self.cells))
+
+    @property
+    def filled(self) -> float:
+        return 1 - self.values.null_count() / max(1, len(self.values))
+
+
+def text_promise(name: str) -> float:
+    """How strongly a header alone suggests review text: 4 for "review text", 0 for never."""
+    return _promise(read_header(name))
+
+
+def _promise(header: Header) -> float:
+    if header.is_question:
+        return 2 + 0.5 * header.has("text", "prose", "review", *_PARTS)
+    if header.has(*_BESIDE, "date", "title", "name", "aggregate"):
+        return 0
+    if header.ends_with("person", "author", "product", "product_code"):
+        return 0
+    if header.has("response"):
+        return 0 if header.has("product", "review") else 1.5
+    doubt = min(1, 0.4 * header.unknown_words) + 1.2 * header.has("stars", "label")
+    if header.has("text", "review"):
+        return 3.5 + 0.5 * header.has("text") + 0.3 * header.has("review") - doubt
+    if header.has(*_PARTS):
+        return 2.5 - doubt
+    if header.has("prose"):
+        return 0 if header.has("product", "product_code", "author") else 2 - doubt / 2
+    return 0 if header.senses else 1
+
+
+def text_score(column: Column, most_variety: int) -> float:
+    promise = _promise(column.header)
+    if not promise or not column.cells:
+        return promise / 2 if promise > 3 else 0
+    if column.wordiness < 0.3:
+        return 0.1 * (promise >= 4)
+    variety = column.variety / most_variety
+    is_prose = column.mean_words >= 2 and (
+        variety >= 0.5 or column.mean_words >= 5 or column.variety == len(column.cells)
+    )
+    sentences = column.share(is_sentence)
+    if promise < 2.5 and not is_prose and sentences < 0.3:
+        return 0
+    if (
+        promise <= 1
+        and sentences < 0.2
+        and column.mean_words < 3
+        and not column.header.is_anonymous
+    ):
+        return 0  # Names of people or places.
+    is_choice = column.share(_is_verdict) > 0.8
+    looks = 0.6 * math.log(1 + min(column.mean_words, 30)) + 1.5 * variety + sentences / 2
+    return (promise + looks + column.filled / 2) * (0.2 if is_choice else 1)
+
+
+def is_part(column: Column) -> bool:
+    """Whether it holds one side of a review: what was liked or disliked, or a later addition."""
+    is_free = column.variety > len(column.cells) / 3 or not column.header.is_question
+    is_words = not column.cells or (column.wordiness > 0.5 and column.share(_is_verdict) < 0.8)
+    return column.header.has(*_PARTS) and _promise(column.header) > 0 and is_words and is_free
+
+
+def title_score(column: Column, text: Column) -> float:
+    header = column.header
+    if header.is_anonymous and text.header.is_anonymous and text.mean_words > column.mean_words:
+        is_varied = column.variety > 0.6 * text.variety and column.mean_words >= 1.5
+        return float(column.wordiness > 0.8 and is_varied and column.position + 1 == text.position)
+    if not header.has("title") or header.has(*_BESIDE, "author", "person", "date", "stars"):
+        return 0
+    if header.has("review", "text"):
+        return 3
+    if header.has("product", "product_code") or header.is_question or _repeats(column, text):
+        return 0
+    return 2 - min(1.5, header.unknown_words) + column.filled / 2
+
+
+def product_score(column: Column, text: Column) -> float:
+    header = column.header
+    if header.has("reply") and header.ends_with("name"):
+        return 0.5  # The seller's name.
+    if header.is_question:
+        return float(header.has("which") and header.has("product") and _repeats(column, text))
+    ruled_out = ("link", "count", "other", "date", "stars", "label", "prose", "response", "text")
+    if header.has(*ruled_out, "reply", "author", "person", "aggregate", *_PARTS):
+        return 0
+    if header.ends_with("review") or (header.has("review") and header.has("title", "id")):
+        return 0
+    is_words = 0.3 * column.wordiness + (0 if column.cells else -1.4)
+    if header.has("product"):
+        base = 1.5 if header.has("id") else 3 if header.has("name", "title") else 2.5
+        return max(0, base + is_words - 0.6 * min(2, header.unknown_words))
+    if header.has("product_code"):
+        return max(0, 1.4 + is_words - header.unknown_words / 2)
+    is_name = header.has("name", "title") and not header.has("id") and header.unknown_words <= 1
+    return 2.0 if is_name and _repeats(column, text) else 0
+
+
+def date_score(column: Column) -> float:
+    header = column.header
+    is_named = header.has("date", "posted", "other_event") and not header.is_question
+    if header.has("reply", "followup", "link", "id", "other") and not header.is_question:
+        return 0
+    if header.has("response") and header.has("product", "review"):
+        return 0
+    if not column.cells:
+        return 0.2 * (header.senses == ("date",) and header.is_familiar)
+    is_spelled = column.share(lambda cell: shape(cell) == "date") > 0.5
+    if not is_spelled and not (is_named or header.is_anonymous):
+        return 0
+    orders = possible_orders(column.cells)
+    dates = read_dates(column.sample, orders[:1])
+    readable = 1 - dates.null_count() / len(dates)
+    if not is_spelled and readable > 0.5:
+        # A number is a date only if its header says so, or if it is as long as an epoch time.
+        is_epoch = column.share(lambda cell: len(cell) >= 10) > 0.5 and dates.n_unique() > 1
+        if not header.has("date") and not is_epoch:
+            return 0
+    elif not is_spelled:
+        return 0.1 * (header.has("date") and header.is_familiar and column.wordiness > 0.5)
+    score = 3 + 2 * header.has("date") + header.has("posted", "review", "text") + 0.2 * is_spelled
+    score -= 2.5 * header.has("other_event", "product", "person") + 1.5 * header.has("response")
+    score -= 0.5 * min(2, header.unknown_words) + 0.5 * (len(orders) > 1)
+    return score * readable + column.filled - 0.8 * bool((dates.dt.day() == 1).all())
+
+
+def stars_score(column: Column) -> float:
+    header = column.header
+    if header.has("count") or (not header.is_question and header.has(*_BESIDE, "date", "author")):
+        return 0
+    if not column.cells:
+        return 0.3 * (header.senses == ("stars",) and header.is_familiar)
+    forms = [rating.form if (rating := parse_rating(cell)) else None for cell in column.cells]
+    firm = sum(form not in (None, "loose") for form in forms) / len(forms)
+    if header.has("stars", "nps") and (firm > 0.5 or forms.count(None) < 0.2 * len(forms)):
+        if header.is_question:
+            return 2 + 0.5 * (header.senses.count("stars") > 1 or header.has("label"))
+        score = 4 + 0.5 * header.has("review", "text") + 0.2 * (header.senses.count("stars") - 1)
+        score -= 0.7 * min(2, header.unknown_words) + 0.6 * header.has("product")
+        return score - 1.2 * header.has("aggregate", "label") + column.filled / 2
+    if firm <= 0.7 or header.has("product", "product_code", "person", "aggregate"):
+        return 0
+    if header.ends_with("review", "label") or (header.is_question and header.has("label")):
+        return 2 + 0.2 * header.is_familiar
+    if forms.count("marked") + forms.count("word") > 0.7 * len(forms):
+        return 1.5
+    return 0 if header.senses or header.is_question or _counts_rows(column) else 1
+
+
+def label_score(column: Column) -> float:
+    header = column.header
+    if header.has("count") or (
+        not header.is_question and header.has("reply", "id", "link", "date")
+    ):
+        return 0
+    is_named = header.has("label") or header.senses == ("liked",)
+    if not column.cells:
+        return 0.3 * (header.senses == ("label",) and header.is_familiar)
+    if column.share(lambda cell: parse_label(cell) is not None) <= 0.7:
+        return 0
+    if header.has("other") and not header.has("review"):
+        return 0
+    doubt = 0.5 * min(2, header.unknown_words) + header.has("stars") * is_named
+    if is_named:
+        return 4 - doubt
+    if header.has("stars"):
+        return 3 - doubt
+    if column.share(is_polar) > 0.4:
+        return 2 + header.has("review")
+    is_number = column.share(lambda cell: isinstance(parse_label(cell), float)) > 0.7
+    return float(header.is_anonymous and is_number and not _counts_rows(column))
+
+
+def _is_verdict(cell: str) -> bool:
+    rating = parse_rating(cell)
+    return parse_label(cell) is not None or (rating is not None and rating.form != "loose")
+
+
+def _repeats(column: Column, text: Column) -> bool:
+    """Whether many different reviews share each value, as they share a product."""
+    is_full = len(column.cells) >= 0.8 * len(text.cells)
+    return is_full and 0 < column.variety <= 0.35 * text.variety and column.wordiness > 0.5
+
+
+def _counts_rows(column: Column) -> bool:
+    numbers = as_text(column.values.head(10)).cast(pl.Float64, strict=False)
+    return len(numbers) > 2 and numbers[0] in (0, 1) and bool((numbers.diff() == 1).all())
