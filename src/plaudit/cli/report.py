@@ -1,0 +1,69 @@
+"""`plaudit report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from plaudit.cli.console import announce, say, with_progress
+from plaudit.cli.parameters import Files, ModelName, Reading
+
+
+def report(
+    *files: Files,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    by: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    topics: Path | None = None,
+    report_language: str | None = None,
+    model: ModelName = "fast",
+    open_it: Annotated[bool, Parameter(name="--open")] = False,
+    reading: Reading = None,
+) -> None:
+    """Say how customers feel, what to fix first and what they love.
+
+    Parameters
+    ----------
+    output
+        A .html, .xlsx or .json file. Without it, NAME.report.html is written in this folder.
+    by
+        The column to compare by, such as the app's version. The product, by default.
+    since
+        Leave out reviews before this date, month or year, such as 2025-03.
+    until
+        Leave out reviews after this date, month or year.
+    topics
+        A file that names, merges and hides topics.
+    report_language
+        en, zh or ja. The language of most reviews, by default.
+    open_it
+        Open the report once it is written.
+    """
+    from plaudit.io.reading import open_reviews
+    from plaudit.models.loading import load
+    from plaudit.reporting.building import build_report
+    from plaudit.reporting.result import check_destination
+    from plaudit.reporting.scope import Scope
+
+    scope = Scope.parse(by, since, until)
+    source = open_reviews(files, reading)
+    output = output or Path(f"{source.name}.report.html")
+    check_destination(output, source.paths)
+    announce(source)
+    result = build_report(source, load(model), scope, topics, report_language, with_progress)
+    result.save(output)
+    if sys.stdout.isatty():
+        from rich.console import Console
+
+        console = Console()
+        console.print(result, width=min(console.width, 100))
+    else:
+        print(result, flush=True)
+    say(f"Wrote {output}")
+    if open_it:
+        import webbrowser
+
+        if not webbrowser.open(output.expanduser().resolve().as_uri()):
+            say("Found no browser to open it with.")

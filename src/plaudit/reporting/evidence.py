@@ -1,0 +1,116 @@
+"""The customers' own words that a summary keeps.
+
+Each table is the head of an order that depends only on the rows' content, mostly on their hash
+(`key`). The head of several heads is then the head of the whole.
+"""
+
+from typing import NamedTuple
+
+import polars as pl
+
+MOST_LISTED = 5_000
+MOST_LISTED_BYTES = 5_000_000
+LONGEST_TEXT = 5_000
+LONGEST_LABEL = 200
+WORDINGS_PER_SIDE = 500
+QUOTES_PER_SIDE = 30
+DISAGREEMENTS_PER_SIDE = 4
+# In UTF-8 bytes, which measure how much is said about equally in the three languages.
+GOOD_QUOTE_BYTES = (24, 130)
+GOOD_DISAGREEMENT_BYTES = 500
+
+_SIDE = ["topic", "verdict"]
+
+
+class Evidence(NamedTuple):
+    #: Reviews for the searchable list. `marks` holds seven numbers for each opinion.
+    listed: pl.DataFrame
+    #: The term and the phrase of a sample of each topic's mentions.
+    wordings: pl.DataFrame
+    quotes: pl.DataFrame
+    disagreements: pl.DataFrame
+
+
+def gather(reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame) -> Evidence:
+    readable = reviews.filter(pl.col("text").is_not_null() | pl.col("title").is_not_null())
+    listed = _marked(readable.bottom_k(MOST_LISTED, by="key"), opinions)
+    disagreements = readable.filter("at_odds").select(
+        *_shown_columns(),
+        long=pl.col("text").str.len_bytes().fill_null(0) > GOOD_DISAGREEMENT_BYTES,
+        doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
+    )
+    wordings = mentions.select(*_SIDE, "key", "term", "phrase")
+    return merge([Evidence(listed, wordings, _rated_quotes(mentions), disagreements)])
+
+
+def merge(parts: list[Evidence]) -> Evidence:
+    listed, wordings, quotes, disagreements = (pl.concat(t) for t in zip(*parts, strict=True))
+    position = pl.int_range(pl.len())
+    return Evidence(
+        *pl.collect_all(
+            [
+                listed.lazy().sort("key").head(MOST_LISTED).filter(_starts_within_budget()),
+                wordings.lazy()
+                .sort("key", "topic")
+                .filter(position.over(_SIDE) < WORDINGS_PER_SIDE),
+                quotes.lazy()
+                .sort(-pl.col("quality"), "key", "topic")
+                .filter(position.over(*_SIDE, "quote") == 0)
+                .filter(position.over(_SIDE) < QUOTES_PER_SIDE),
+                disagreements.lazy()
+                .sort("long", "doubt", "key")
+                .filter(position.over("text") == 0)
+                .filter(position.over("sentiment") < DISAGREEMENTS_PER_SIDE),
+            ]
+        )
+    )
+
+
+def _starts_within_budget() -> pl.Expr:
+    # The row that crosses the line stays, or a later merge could slip smaller rows in after it.
+    return pl.col("bytes").cum_sum() - pl.col("bytes") < MOST_LISTED_BYTES
+
+
+def shortened(text: pl.Expr, length: int) -> pl.Expr:
+    return pl.when(text.str.len_chars() > length).then(text.str.head(length) + "…").otherwise(text)
+
+
+def _shown_columns() -> list[pl.Expr]:
+    return [
+        pl.col("key", "stars", "date", "language", "sentiment"),
+        shortened(pl.col("text"), LONGEST_TEXT),
+        *(shortened(pl.col(name), LONGEST_LABEL) for name in ("title", "product", "group")),
+    ]
+
+
+def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
+    """The reviews, each with its opinions' spans and a bound on the bytes it adds to a page."""
+    numbers = ["topic", "verdict", "side", "start", "end", "quote_start", "quote_end"]
+    visible = (pl.col("end") <= LONGEST_TEXT) | pl.struct("review", "topic").is_first_distinct()
+    marks = (
+        opinions.lazy()
+        .join(reviews.lazy(), on="review", how="semi", maintain_order="left")
+        .filter(visible)
+        .group_by("review")
+        .agg(marks=pl.concat_arr(pl.col(numbers).cast(pl.Int32)))
+    )
+    words = pl.concat_str("text", "title", "product", "group", ignore_nulls=True)
+    escapes = words.str.count_matches(r'[<"\\\x00-\x1f]')
+    size = words.str.len_bytes() + 5 * escapes + 32 * pl.col("marks").list.len().fill_null(0) + 130
+    return (
+        reviews.lazy()
+        .join(marks, on="review", how="left")
+        .select(*_shown_columns(), "marks")
+        .with_columns(bytes=size)
+        .collect()
+    )
+
+
+def _rated_quotes(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A good quote is a clear judgement, of a readable length, from a review that bears it out."""
+    overall = pl.coalesce((pl.col("stars") - 3) / 2, 2 * pl.col("p_positive") - 1, 0)
+    readable = pl.col("quote").str.len_bytes().is_between(*GOOD_QUOTE_BYTES)
+    quality = pl.col("confidence") + 0.15 * overall * pl.col("verdict") + 0.15 * readable
+    return mentions.filter(pl.col("verdict") != 0).select(
+        *_SIDE, "key", "quote", "stars", "date", "group", quality=quality.round(2)
+    )

@@ -1,0 +1,178 @@
+"""What a report says, as plain data. Every view shows these, and the JSON is these."""
+
+from dataclasses import dataclass
+from datetime import date
+
+# With fewer scored reviews than this, a report gives counts and draws no conclusion.
+FEWEST_FOR_CONCLUSIONS = 50
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts for some of the reviews."""
+
+    reviews: int
+    positive: int
+    neutral: int
+    negative: int
+    rated: int
+    mean_stars: float | None
+    #: Reviews that were searched for topics: those scored, less the copies.
+    searched: int
+    #: Reviews that complain, by topic.
+    complaints: dict[str, int]
+
+    @property
+    def scored(self) -> int:
+        return self.positive + self.neutral + self.negative
+
+
+@dataclass(frozen=True)
+class Period(Tally):
+    start: date
+
+
+@dataclass(frozen=True)
+class Group(Tally):
+    name: str
+    #: Topics that draw significantly more complaints here than elsewhere.
+    stands_out: list[str]
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    stars: float | None
+    date: date | None
+    group: str | None
+
+
+@dataclass(frozen=True)
+class Side:
+    """What is said for a topic, or against it."""
+
+    phrases: list[str]
+    quotes: list[Quote]
+
+
+@dataclass(frozen=True)
+class Trend:
+    """A step in the share of reviews that complain: `new`, `rising` or `falling`."""
+
+    kind: str
+    since: date
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    terms: list[str]
+    mentions: int
+    positive: int
+    neutral: int
+    negative: int
+    star_impact: float | None
+    star_impact_interval: tuple[float, float] | None
+    trend: Trend | None
+    #: The quotes of both sides, the commoner side first.
+    quotes: list[str]
+    praise: Side
+    complaints: Side
+
+    @property
+    def costs_stars(self) -> bool:
+        """Whether the interval rules out that the complaint costs nothing."""
+        return self.star_impact_interval is not None and self.star_impact_interval[0] > 0
+
+    @property
+    def is_growing(self) -> bool:
+        return self.trend is not None and self.trend.kind != "falling"
+
+
+@dataclass(frozen=True)
+class Move:
+    """A significant change in the share of a topic's complaints, or (`None`) of negative reviews."""
+
+    topic: str | None
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Change:
+    """The latest periods or versions (`of`) against those just before them."""
+
+    of: str
+    earlier: list[date] | list[str]
+    latest: list[date] | list[str]
+    before: Tally
+    after: Tally
+    moves: list[Move]
+
+
+@dataclass(frozen=True)
+class Review:
+    text: str | None
+    title: str | None
+    stars: float
+    date: date | None
+    product: str | None
+    sentiment: str
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The model against the stars, on reviews of at most two or at least four stars."""
+
+    compared: int
+    agreed: int
+    at_odds: int
+    examples: list[Review]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What was read, skipped and sampled."""
+
+    since: date | None
+    until: date | None
+    outside_dates: int
+    no_text: int
+    other_language: int
+    copies: int
+    languages: dict[str, int]
+    groups_found: int
+    topic_sample: int
+    listed: int
+    listable: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    reviews: int
+    sentiment: dict[str, int]
+    overall: Tally
+    stars: dict[int, int]
+    dates: tuple[date, date] | None
+    fix_first: list[str]
+    loved: list[str]
+    #: `stars`, or `sentiment` where predicted sentiment stands in for missing stars.
+    impact_basis: str
+    topics: list[Topic]
+    period_unit: str
+    periods: list[Period]
+    by: str | None
+    groups: list[Group]
+    changes: list[Change]
+    agreement: Agreement | None
+    coverage: Coverage
+
+    @property
+    def is_thin(self) -> bool:
+        return self.overall.searched < FEWEST_FOR_CONCLUSIONS
+
+    def topics_named(self, names: list[str]) -> list[Topic]:
+        return [topic for name in names for topic in self.topics if topic.name == name]

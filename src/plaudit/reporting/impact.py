@@ -1,0 +1,58 @@
+"""How far the mean rating would rise without each complaint.
+
+One least-squares fit explains a review's stars by all its complaints and all its praise, so
+complaints that come together share the blame. The sums that it needs are kept for each of `FOLDS`
+parts of the reviews. Leaving out one part at a time (a jackknife) gives intervals that hold even
+though complainers' stars vary far more than other people's.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+FOLDS = 32
+STUDENT_T_95 = 2.04  # For FOLDS - 1 degrees of freedom.
+# Keeps the fit solvable when a topic never occurs, or two always occur together.
+RIDGE = 0.25
+# Stars are summed as whole hundredths, which add up exactly in any order.
+HUNDREDTHS = 100
+
+
+class Impacts(NamedTuple):
+    """In stars, one for each topic."""
+
+    estimate: NDArray[np.float64]
+    margin: NDArray[np.float64]
+
+
+def cross_products(
+    verdicts: NDArray[np.int8], hundredths: NDArray[np.int64], keys: NDArray[np.uint64]
+) -> NDArray[np.int64]:
+    """The sums for a table of reviews by topics: -1 a complaint, 1 praise, 0 neither.
+
+    Columns are a constant, the complaints, the praise and the stars.
+    """
+    size = 2 * verdicts.shape[1] + 2
+    sums = np.empty((FOLDS, size, size), np.int64)
+    folds = keys % FOLDS
+    for fold in range(FOLDS):
+        rows = np.flatnonzero(folds == fold)
+        part = verdicts[rows]
+        table = np.column_stack([np.ones(len(rows)), part < 0, part > 0, hundredths[rows]])
+        sums[fold] = table.T @ table
+    return sums
+
+
+def estimate_impacts(sums: NDArray[np.int64]) -> Impacts:
+    whole = sums.sum(axis=0)
+    left_out = np.array([_rises(whole - fold) for fold in sums])
+    return Impacts(_rises(whole), STUDENT_T_95 * np.sqrt((FOLDS - 1) * left_out.var(axis=0)))
+
+
+def _rises(sums: NDArray[np.int64]) -> NDArray[np.float64]:
+    size = len(sums) - 1
+    ridge = np.diag([1e-9] + [RIDGE] * (size - 1))
+    effects = np.linalg.solve(sums[:-1, :-1] + ridge, sums[:-1, -1] / HUNDREDTHS)
+    complaints = slice(1, 1 + size // 2)
+    return -effects[complaints] * sums[0, complaints] / max(sums[0, 0], 1)

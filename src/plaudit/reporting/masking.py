@@ -1,0 +1,52 @@
+"""Hiding e-mail addresses and phone numbers, since a report is made to be forwarded."""
+
+import re
+
+import polars as pl
+
+MASK = "•••"
+
+_DIGIT = "0-9０-９"
+_GAP = r"\-‐-―−ー－.()（） \u00a0\u3000"
+_NAME = "0-9A-Za-zÀ-ÖØ-öø-ɏ０-９Ａ-Ｚａ-ｚ"
+_AT = "(?:[@＠]|&#0?64;)"
+# Polars finds the few texts that are worth showing to Python's slower expressions.
+_SUSPECT = rf"{_AT}|[{_DIGIT}](?:[{_GAP}]{{0,3}}[{_DIGIT}]){{6}}"
+_EMAIL = re.compile(
+    rf"[{_NAME}._%+'\-．＿]{{1,64}}{_AT}[{_NAME}\-]{{1,63}}(?:[.．][{_NAME}\-]{{1,63}})*"
+    r"[.．][A-Za-zＡ-Ｚａ-ｚ]{2,24}"
+)
+# Dates, spans of years and amounts come first, so that their digits are passed over.
+_NUMBER = re.compile(
+    rf"""(?<!\d) (?:
+        (?: (?:19|20)\d\d ([-.]) [01]?\d \1 [0-3]?\d
+          | [0-3]?\d ([-.]) [0-3]?\d \2 (?:19|20)\d\d
+          | (?:19|20)\d\d [{_GAP}]{{1,3}} (?:19|20)\d\d
+          | (?<=[$£€¥￥]) [\d.]{{1,12}}
+        ) (?![-.]?\d)
+      | (?P<dialled> [+＋]? [(（]? \d (?: (?!\.\s) [{_GAP}]{{0,3}} \d ){{6,}} )
+    )""",
+    re.VERBOSE,
+)
+_LOCAL_NUMBER = re.compile(r"\d{3,4}[-‐－]\d{4}|\d{4} \d{4}|[2-9]\d{7}")
+_ORDINARY_NUMBER = re.compile(
+    r"\d+0\D\d+00|20\d\d[01]\d[0-3]\d|\d+0000"  # A price range, a date or a round sum.
+    r"|\d+\.\d+(?:[ -]+\d+\.\d+)+|(?!0)\d{1,2}(?:\.\d+){2,}"  # Decimals, or an app's version.
+    r"|(?:\d\D+)+\d"  # Counting, as in "1 2 3 4 5 6 7 8 9".
+)
+
+
+def mask_contacts(texts: pl.Series) -> pl.Series:
+    suspects = texts.str.contains(_SUSPECT).arg_true()
+    if suspects.is_empty():
+        return texts
+    masked = [_NUMBER.sub(_mask_phone, _EMAIL.sub(MASK, text)) for text in texts.gather(suspects)]
+    return texts.clone().scatter(suspects, masked)
+
+
+def _mask_phone(match: re.Match[str]) -> str:
+    number = match["dialled"]
+    if number is None or _ORDINARY_NUMBER.fullmatch(number):
+        return match[0]
+    is_long = sum(map(str.isdigit, number)) >= 9
+    return MASK if is_long or number[0] in "+＋" or _LOCAL_NUMBER.fullmatch(number) else number

@@ -1,0 +1,117 @@
+"""Counts by period and by group, and the differences between them that are more than chance."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from plaudit.reporting.findings import Change, Group, Move, Period, Tally
+from plaudit.reporting.impact import HUNDREDTHS
+from plaudit.reporting.masking import mask_contacts
+from plaudit.reporting.significance import Share, direction
+from plaudit.reporting.summary import Summary
+from plaudit.reporting.survey import Plan
+
+FEWEST_TO_COMPARE = 20
+SLICES_IN_BASELINE = 3
+# Overall sentiment matters at a smaller ratio than one topic does.
+SMALLEST_OVERALL_RATIO = 1.1
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """A summary's counts split by one column: `period`, or `compared` (the group's position)."""
+
+    totals: dict[Any, Counter[str]]
+    complaints: dict[Any, Counter[str]]
+
+    @classmethod
+    def split(cls, summary: Summary, column: str, topics: dict[int, str]) -> "Tallies":
+        n, sentiment = pl.col("n"), pl.col("sentiment")
+        rows = summary.reviews.group_by(column).agg(
+            pl.sum("hundredths"),
+            reviews=n.sum(),
+            rated=n.filter(pl.col("rating").is_not_null()).sum(),
+            searched=n.filter(sentiment.is_not_null() & ~pl.col("copy")).sum(),
+            **{s: n.filter(sentiment == s).sum() for s in ("positive", "neutral", "negative")},
+        )
+        totals = {row.pop(column): Counter(row) for row in rows.iter_rows(named=True)}
+        complaints: dict[Any, Counter[str]] = {value: Counter() for value in totals}
+        cells = summary.mentions.filter(verdict=-1).group_by(column, "topic").agg(n.sum())
+        for value, topic, count in cells.sort("topic").iter_rows():
+            if topic in topics:
+                complaints[value][topics[topic]] = count
+        return cls(totals, complaints)
+
+    def pooled(self, values: Sequence[Any]) -> Tally:
+        totals, complaints = (
+            sum((counts[value] for value in values if value in counts), Counter[str]())
+            for counts in (self.totals, self.complaints)
+        )
+        rated = totals["rated"]
+        return Tally(
+            reviews=totals["reviews"],
+            positive=totals["positive"],
+            neutral=totals["neutral"],
+            negative=totals["negative"],
+            rated=rated,
+            mean_stars=round(totals["hundredths"] / HUNDREDTHS / rated, 3) if rated else None,
+            searched=totals["searched"],
+            complaints=dict(sorted(complaints.items())),
+        )
+
+
+def list_periods(tallies: Tallies, plan: Plan) -> list[Period]:
+    return [Period(**vars(tallies.pooled([start])), start=start) for start in plan.periods.starts]
+
+
+def list_groups(tallies: Tallies, plan: Plan, overall: Tally) -> list[Group]:
+    if plan.groups_found < 2 and plan.scope.by is None:
+        return []
+    comparisons = len(plan.groups) * len(overall.complaints)
+    groups = []
+    for position, name in enumerate(mask_contacts(pl.Series(plan.groups, dtype=pl.String))):
+        tally = tallies.pooled([position])
+        elsewhere = overall.searched - tally.searched
+        stands_out = [
+            topic
+            for topic, hits in tally.complaints.items()
+            if direction(
+                Share(overall.complaints[topic] - hits, elsewhere),
+                Share(hits, tally.searched),
+                comparisons,
+            )
+            > 0
+        ]
+        groups.append(Group(**vars(tally), name=name, stands_out=stands_out))
+    return groups
+
+
+def latest_change(
+    tallies: Tallies, of: str, values: Sequence[Any], names: list[Any], topics: list[str]
+) -> Change | None:
+    """Compare the last of `values` with those before it, widening each side until it has enough."""
+
+    def reach_back(end: int, slices: int) -> int | None:
+        for start in range(max(end - slices, 0), -1, -1):
+            if tallies.pooled(values[start:end]).searched >= FEWEST_TO_COMPARE:
+                return start
+        return None
+
+    middle = reach_back(len(values), 1)
+    first = None if middle is None else reach_back(middle, SLICES_IN_BASELINE)
+    if middle is None or first is None:
+        return None
+    before, after = tallies.pooled(values[first:middle]), tallies.pooled(values[middle:])
+    moves = []
+    for topic in topics:
+        old, new = (Share(t.complaints.get(topic, 0), t.searched) for t in (before, after))
+        if direction(old, new, len(topics) + 1):
+            moves.append(Move(topic, old.rate, new.rate))
+    moves.sort(key=lambda move: -abs(move.after - move.before))
+    old, new = (Share(tally.negative, tally.scored) for tally in (before, after))
+    if direction(old, new, len(topics) + 1, SMALLEST_OVERALL_RATIO):
+        moves.insert(0, Move(None, old.rate, new.rate))
+    return Change(of, names[first:middle], names[middle:], before, after, moves)

@@ -1,0 +1,1 @@
+"""Findings as a page, a terminal summary and a workbook."""

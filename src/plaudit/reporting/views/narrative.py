@@ -1,0 +1,208 @@
+"""Findings as sentences, the same in every view."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from plaudit.reporting.findings import Agreement, Change, Findings, Side, Topic, Trend
+from plaudit.reporting.views.words import Words
+
+
+class Highlight(NamedTuple):
+    topic: Topic
+    counts: str
+    cost: str | None
+    trend: Trend | None
+    side: Side
+
+
+class Highlights(NamedTuple):
+    """What to fix first (`negative`) or what customers love (`positive`)."""
+
+    sentiment: str
+    heading: str
+    items: list[Highlight]
+    otherwise: str
+
+
+@dataclass(frozen=True)
+class Narrative:
+    findings: Findings
+    words: Words
+
+    def headline(self) -> str:
+        overall = self.findings.overall
+        if not overall.scored or self.findings.is_thin:
+            return self.words("headline.thin" if overall.scored else "headline.unscored")
+        moods = [
+            ("delighted", overall.positive, 0.85),
+            ("happy", overall.positive, 0.6),
+            ("unhappy", overall.negative, 0.6),
+            ("neutral", overall.neutral, 0.5),
+        ]
+        mood = next((m for m, count, least in moods if count > least * overall.scored), "divided")
+        return self.words(f"headline.{mood}")
+
+    def totals(self) -> str:
+        say, overall = self.words, self.findings.overall
+        key, whole = ("split_thin", None) if self.findings.is_thin else ("split", overall.scored)
+        sides = {
+            side: count / whole if whole else count
+            for side, count in self.findings.sentiment.items()
+        }
+        sentences = [say(f"verdict.{key}", n=overall.scored, **sides)] if overall.scored else []
+        if overall.scored and (unscored := overall.reviews - overall.scored):
+            sentences.append(say("verdict.unscored", n=unscored))
+        if overall.mean_stars is not None:
+            sentences.append(say("verdict.stars", stars=overall.mean_stars))
+        return say.paragraph(sentences)
+
+    def conclusions(self) -> str:
+        say, findings = self.words, self.findings
+        if findings.is_thin:
+            return say("verdict.thin") if findings.overall.scored else ""
+        sentences = []
+        for worst in findings.topics_named(findings.fix_first[:1]):
+            key = "costliest" if findings.impact_basis == "stars" else "costliest_predicted"
+            key = key if worst.costs_stars else "commonest"
+            sentences.append(say(f"verdict.{key}", topic=worst.name, cost=worst.star_impact))
+        growing = [(t.trend, t.name) for t in findings.topics if t.trend and t.is_growing]
+        if growing:
+            trend, name = max(growing, key=lambda pair: pair[0].after - pair[0].before)
+            sentences.append(say(f"verdict.{trend.kind}", topic=name, since=self._since(trend)))
+        if findings.loved:
+            sentences.append(say("verdict.loved", topics=findings.loved))
+        return say.paragraph(sentences)
+
+    def dates(self) -> str:
+        dates = self.findings.dates
+        return self.words.range(*map(self.words.period, dates)) if dates else ""
+
+    def highlights(self) -> list[Highlights]:
+        say, findings = self.words, self.findings
+        fixes = [
+            Highlight(
+                topic,
+                say("highlight.complaints", n=topic.negative, mentions=topic.mentions),
+                say("highlight.cost", cost=topic.star_impact) if topic.costs_stars else None,
+                topic.trend,
+                topic.complaints,
+            )
+            for topic in findings.topics_named(findings.fix_first)
+        ]
+        loves = [
+            Highlight(
+                topic,
+                say("highlight.praise", n=topic.positive, mentions=topic.mentions),
+                None,
+                None,
+                topic.praise,
+            )
+            for topic in findings.topics_named(findings.loved)
+        ]
+        thin = findings.is_thin
+        fix, love = ("complaints_so_far", "praise_so_far") if thin else ("fix_first", "loved")
+        return [
+            Highlights("negative", say(f"label.{fix}"), fixes, say("highlight.no_complaints")),
+            Highlights("positive", say(f"label.{love}"), loves, say("highlight.no_praise")),
+        ]
+
+    def highlight(self, item: Highlight) -> str:
+        quotes = [self.words.format("{:q}", quote.text) for quote in item.side.quotes[:1]]
+        facts = [item.topic.name, item.counts, item.cost, self.trend(item.trend), *quotes]
+        return " · ".join(filter(None, facts))
+
+    def cost_caveat(self) -> str:
+        if not any(topic.star_impact_interval for topic in self.findings.topics):
+            return ""
+        keys = ["association"] + ["predicted"] * (self.findings.impact_basis != "stars")
+        return self.words.paragraph([self.words(f"highlight.{key}") for key in keys])
+
+    def topic(self, topic: Topic) -> str:
+        sentences = [self.words("topics.split", **vars(topic))]
+        if topic.star_impact_interval:
+            low, high = topic.star_impact_interval
+            key = "topics.cost" if topic.costs_stars else "topics.no_cost"
+            sentences.append(self.words(key, cost=topic.star_impact, low=low, high=high))
+        return self.words.paragraph(sentences)
+
+    def trend(self, trend: Trend | None) -> str:
+        return self.words(f"trend.{trend.kind}", since=self._since(trend)) if trend else ""
+
+    def _since(self, trend: Trend) -> str:
+        return self.words.period(trend.since, self.findings.period_unit)
+
+    def comparison(self, change: Change) -> str:
+        unit = self.findings.period_unit
+        earlier, latest = (
+            self.words.range(
+                *(e if isinstance(e, str) else self.words.period(e, unit) for e in (s[0], s[-1]))
+            )
+            for s in (change.earlier, change.latest)
+        )
+        sizes = {"before": change.before.reviews, "after": change.after.reviews}
+        sentence = self.words("change.against", earlier=earlier, latest=latest, **sizes)
+        return sentence[0].upper() + sentence[1:] if change.of == "period" else sentence
+
+    def moves(self, change: Change) -> list[str]:
+        sentences = []
+        for move in change.moves:
+            key = ("" if move.topic else "overall_") + (
+                "up" if move.after > move.before else "down"
+            )
+            sentences.append(self.words(f"change.{key}", **vars(move)))
+        return sentences or [self.words("change.none")]
+
+    def group_label(self) -> str:
+        return self.findings.by or self.words("label.product")
+
+    def group_heading(self) -> str:
+        return self.words("groups.heading", by=self.findings.by or self.words("groups.product"))
+
+    def agreement(self, agreement: Agreement) -> str:
+        share, n = agreement.agreed / agreement.compared, agreement.at_odds
+        return self.words.paragraph(
+            [
+                self.words("agreement.rate", share=share, **vars(agreement)),
+                self.words("agreement.at_odds" if n else "agreement.none", n=n),
+            ]
+        )
+
+    def list_cap(self) -> str:
+        coverage = self.findings.coverage
+        is_capped = coverage.listed < coverage.listable
+        return self.words("list.capped", **vars(coverage)) if is_capped else ""
+
+    def coverage(self) -> list[str]:
+        """What was read and skipped."""
+        say, findings, coverage = self.words, self.findings, self.findings.coverage
+        sentences = [say("about.read", n=findings.reviews, name=findings.name)]
+        if coverage.languages:
+            counts = [f"{say(f'language.{code}')} {n:,}" for code, n in coverage.languages.items()]
+            sentences.append(say("about.languages", languages=say.entries["comma"].join(counts)))
+        return sentences + self.skipped()
+
+    def skipped(self) -> list[str]:
+        say, findings, coverage = self.words, self.findings, self.findings.coverage
+        charted = sum(period.reviews for period in findings.periods)
+        skipped = {
+            "no_text": coverage.no_text,
+            "other_language": coverage.other_language,
+            "copies": coverage.copies,
+            "undated": charted and findings.reviews - charted,
+            "outside_dates": coverage.outside_dates,
+        }
+        chosen = say.range(*(say.period(d) if d else "…" for d in (coverage.since, coverage.until)))
+        return [say(f"about.{k}", n=n, range=chosen) for k, n in skipped.items() if n]
+
+    def method(self) -> list[str]:
+        """What was sampled, and how far to trust the figures."""
+        say, coverage = self.words, self.findings.coverage
+        is_sampled = coverage.topic_sample and coverage.topic_sample < coverage.listable * 0.9
+        sentences = [
+            say("about.model"),
+            say("about.sampled", n=coverage.topic_sample) if is_sampled else "",
+            self.list_cap(),
+            say("about.joint") if self.cost_caveat() else "",
+            say("about.privacy"),
+        ]
+        return [sentence for sentence in sentences if sentence]

@@ -1,0 +1,75 @@
+"""The report in a screenful of text."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from plaudit.io.escaping import plain
+from plaudit.reporting.findings import Topic
+from plaudit.reporting.views.narrative import Highlights, Narrative
+from plaudit.reporting.views.words import stars
+
+TOPICS_SHOWN = 10
+BAR_CELLS = 12
+_COLOURS = {"negative": "dark_orange3", "positive": "dodger_blue2"}
+
+
+def render_summary(story: Narrative) -> Group:
+    return Group(*_blocks(story))
+
+
+def _text(words: str, style: str = "") -> Text:
+    """Never read as markup, and on one line so that a quote cannot pose as a finding."""
+    return Text(" ".join(plain(words).split()), style)
+
+
+def _blocks(story: Narrative) -> Iterator[RenderableType]:
+    findings = story.findings
+    count = story.words("label.count", n=findings.reviews)
+    yield _text(" · ".join(filter(None, [findings.name, count, story.dates()])), "dim")
+    yield Text()
+    yield _text(story.headline(), "bold")
+    yield _text(story.words.paragraph([story.totals(), story.conclusions()]))
+    for highlights in story.highlights():
+        if highlights.items:
+            yield Text()
+            yield from _highlights(story, highlights)
+    if findings.topics:
+        yield Text()
+        yield _topic_table(story, findings.topics[:TOPICS_SHOWN])
+    yield Text()
+    yield _text(story.words.paragraph([*story.skipped(), story.cost_caveat()]), "dim")
+
+
+def _highlights(story: Narrative, highlights: Highlights) -> Iterator[RenderableType]:
+    yield _text(highlights.heading, f"bold {_COLOURS[highlights.sentiment]}")
+    for rank, item in enumerate(highlights.items, 1):
+        facts = " · ".join(filter(None, [item.counts, item.cost, story.trend(item.trend)]))
+        yield Text.assemble(f"  {rank}. ", _text(item.topic.name, "bold"), "  ", _text(facts))
+        for quote in item.side.quotes[:1]:
+            quoted = _text(story.words.format("{:q}", quote.text), "italic")
+            yield Padding(quoted, (0, 0, 0, 5), expand=False)
+
+
+def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
+    say = story.words
+    table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 0))
+    table.add_column(say("label.topic"), max_width=24, no_wrap=True)
+    table.add_column(say("label.complaints"), justify="right", style=_COLOURS["negative"])
+    table.add_column(say("label.praise"), style=_COLOURS["positive"])
+    table.add_column(say("label.cost") if story.cost_caveat() else "", justify="right")
+    most = max(max(topic.negative, topic.positive, 1) for topic in topics)
+    for topic in topics:
+        against, favour = (
+            "█" * round(BAR_CELLS * n / most) for n in (topic.negative, topic.positive)
+        )
+        table.add_row(
+            _text(topic.name),
+            _text(f"{topic.negative:,} {against}"),
+            _text(f"{favour} {topic.positive:,}"),
+            stars(topic.star_impact or 0) if topic.costs_stars else "",
+        )
+    return table
