@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from plaudit.cli.console import say
 from plaudit.cli.convert import convert
+from plaudit.cli.report import report
 from plaudit.errors import PlauditError
 
 app = App(
@@ -19,7 +20,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (convert,):
+for command in (report, convert):
     app.command(command)
 
 
