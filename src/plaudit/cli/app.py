@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from plaudit.cli.console import say
 from plaudit.cli.convert import convert
+from plaudit.cli.opinions import opinions
 from plaudit.cli.report import report
 from plaudit.errors import PlauditError
 
@@ -20,7 +21,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, convert):
+for command in (report, opinions, convert):
     app.command(command)
 
 

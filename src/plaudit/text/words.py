@@ -61,6 +61,7 @@ class Words:
     in Japanese) and `stem` (what inflections share; the stems of a phrase, joined, are its key).
     """
 
+    language: str
     texts: TextBuffer
     offsets: NDArray[np.int64]
     spans: TextBuffer
@@ -112,7 +113,11 @@ def has_no_letter(spellings: pl.Series) -> NDArray[np.bool_]:
 
 
 def gapless_words(
-    texts: pl.Series, types: NDArray[np.int32], vocabulary: pl.DataFrame, tag_set: TagSet
+    language: str,
+    texts: pl.Series,
+    types: NDArray[np.int32],
+    vocabulary: pl.DataFrame,
+    tag_set: TagSet,
 ) -> Words:
     """Words that, end to end, have the texts' bytes, and whose `tag` is in their vocabulary."""
     buffer = TextBuffer.from_series(texts)
@@ -121,4 +126,4 @@ def gapless_words(
     offsets = np.append(np.searchsorted(bounds, buffer.starts), len(types))
     tags = vocabulary["tag"].to_numpy().astype(np.uint8)[types]
     spans = buffer.spans(bounds[:-1], bounds[1:])
-    return Words(buffer, offsets, spans, types, vocabulary.drop("tag"), tags, tag_set)
+    return Words(language, buffer, offsets, spans, types, vocabulary.drop("tag"), tags, tag_set)

@@ -1,57 +1,150 @@
 """One row for each opinion in each review."""
 
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from plaudit.errors import PlauditError
 from plaudit.io.options import ReadOptions
-from plaudit.io.reading import open_reviews, texts_as_table
+from plaudit.io.reading import Batch, ReviewSource, open_reviews, texts_as_table
 from plaudit.models.contract import Model
-from plaudit.models.loading import load
-from plaudit.text.buffer import TextBuffer
+from plaudit.models.loading import ModelSource, load
 from plaudit.text.languages import detect_languages
+from plaudit.text.spans import span_strings
+from plaudit.text.words import LANGUAGES
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
+from plaudit.topics.matching import phrase_keys
+from plaudit.topics.mentions import find_mentions
+from plaudit.topics.phrases import find_phrases, spell_phrases
+from plaudit.topics.polarity import judge_mentions
+from plaudit.topics.quotes import choose_quotes
+from plaudit.topics.scopes import find_scopes
+from plaudit.topics.tagging import Parsed, shipped_term_tagger
 
-CLAUSE = r"[^.,!?。，、！？\n]+[.,!?。，、！？\n]*|[.,!?。，、！？\n]+"
+SCHEMA = pl.Schema(
+    {
+        "review": pl.Int64,
+        "term": pl.String,
+        "start": pl.Int64,
+        "end": pl.Int64,
+        "kind": pl.String,
+        "topic": pl.String,
+        "sentiment": pl.String,
+        "quote": pl.String,
+        "quote_start": pl.Int64,
+        "quote_end": pl.Int64,
+        "phrase": pl.String,
+        "confidence": pl.Float64,
+    }
+)
+KINDS = pl.Series(["thing", "statement"])
+SENTIMENTS = pl.Series(["negative", "neutral", "positive"])
+# Bounds the memory that the words take, which is some tens of bytes for each byte of text.
+BYTES_AT_ONCE = 4_000_000
+TOPICS_SUGGESTED = 12
 
 
 def find_opinions(reviews: pl.DataFrame, catalogue: TopicCatalogue, model: Model) -> pl.DataFrame:
-    quote, term, p = pl.col("quote"), pl.col("term"), pl.col("p_positive")
-    length = quote.str.len_chars().cast(pl.Int64)
-    found = (
-        reviews.with_row_index("review")
-        .filter(pl.col("language").is_in(["en", "zh", "ja"]))
-        .select(pl.col("review").cast(pl.Int64), quote=pl.col("text").str.extract_all(CLAUSE))
-        .explode("quote")
-        .with_columns(quote_end=length.cum_sum().over("review"))
-        .with_columns(quote_start=pl.col("quote_end") - length)
-        .with_columns(term=quote.str.extract(f"({'|'.join(catalogue.topics)})"))
-        .drop_nulls("term")
+    """The opinions in a table with `text` and `language`, in the order that they were written.
+
+    A row's result depends on that row and the catalogue alone.
+    """
+    rows = reviews.select("text", "language").with_row_index("review").drop_nulls()
+    rows = rows.filter(pl.col("language").is_in(LANGUAGES))
+    share = (
+        pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum().over("language") // BYTES_AT_ONCE
     )
-    verdicts = model.judge(TextBuffer.from_series(found["quote"]))
-    before = quote.str.split(term).list.first().str.len_chars()
-    return found.with_columns(p_positive=verdicts.p_positive, neutral=verdicts.neutral).select(
-        "review",
-        "term",
-        (start := pl.col("quote_start") + before).alias("start"),
-        (start + term.str.len_chars()).alias("end"),
-        kind=pl.lit("thing"),
-        topic=term.replace_strict(catalogue.topics, return_dtype=pl.String),
-        sentiment=pl.when("neutral")
-        .then(pl.lit("neutral"))
-        .when(p > 0.5)
-        .then(pl.lit("positive"))
-        .otherwise(pl.lit("negative")),
-        quote="quote",
-        quote_start="quote_start",
-        quote_end="quote_end",
-        phrase=quote.str.split(term).list.last().str.extract(r"^ (?:is|was) (\w+ ?\w*)"),
-        confidence=(2 * p - 1).abs(),
-    )
+    found = [
+        _opinions_in(part, language, catalogue.entries_for(language), model)
+        for (language, _), part in rows.group_by("language", share, maintain_order=True)
+    ]
+    table = pl.concat([pl.DataFrame(schema=SCHEMA), *found])
+    return table if table["review"].is_sorted() else table.sort("review", maintain_order=True)
 
 
-def opinions(reviews: Any, *, model: Any = "fast", **read_options: Any) -> pl.DataFrame:
+def _opinions_in(
+    rows: pl.DataFrame, language: str, entries: pl.DataFrame, model: Model
+) -> pl.DataFrame:
+    parsed = Parsed.read(rows["text"], language)
+    mentions = find_mentions(parsed, shipped_term_tagger(language).tag(parsed), entries)
+    phrases = find_phrases(parsed, mentions)
+    scopes = find_scopes(parsed, mentions, phrases)
+    sides, confidence = judge_mentions(parsed, scopes, model)
+
+    words = parsed.words
+    texts = words.text_of(mentions.firsts)
+    terms = words.stretch(mentions.firsts, mentions.ends)
+    quotes = words.stretch(*choose_quotes(parsed, scopes, sides))
+    columns = [
+        rows["review"].gather(texts),
+        span_strings(terms),
+        *words.places(terms, texts),
+        KINDS.gather(mentions.is_statement.view(np.uint8)),
+        entries["topic"].extend_constant(None, 1).gather(mentions.entries),
+        SENTIMENTS.gather(sides + 1),
+        span_strings(quotes),
+        *words.places(quotes, texts),
+        spell_phrases(parsed, phrases),
+        confidence,
+    ]
+    return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True))).cast(SCHEMA)
+
+
+def opinion_batches(
+    source: ReviewSource,
+    batches: Iterable[Batch],
+    model: Model,
+    *,
+    topic: str | None = None,
+    topics: str | Path | None = None,
+) -> Iterator[pl.DataFrame]:
+    """Find the topics of `source`, and then the opinions in each of its `batches`."""
+    sample = sample_reviews(batch.reviews for batch in source.batches())
+    catalogue = discover_topics(sample, topics_file=Path(topics) if topics else None)
+    wanted = None if topic is None else _topics_called(topic, catalogue)
+    rows_before = 0
+    for batch in batches:
+        reviews = batch.reviews.select("text", language=detect_languages(batch.reviews["text"]))
+        found = find_opinions(reviews, catalogue, model).with_columns(
+            pl.col("review") + rows_before
+        )
+        yield found if wanted is None else found.filter(pl.col("topic").is_in(wanted))
+        rows_before += len(reviews)
+
+
+def _topics_called(name: str, catalogue: TopicCatalogue) -> list[str]:
+    """The topic of this name or, failing that, the one that has it among its words."""
+    found = [topic for topic in catalogue.names if topic.casefold() == name.strip().casefold()]
+    for language, entries in catalogue.entries.items():
+        has_word = pl.col("key") == phrase_keys([name.strip()], language).item()
+        found = found or entries.filter(has_word)["topic"].drop_nulls().to_list()
+    if not found:
+        commonest = ", ".join(catalogue.names[:TOPICS_SUGGESTED]) or "none"
+        raise PlauditError(
+            f"These reviews have no topic {name!r}. The commonest are: {commonest}. "
+            "To make a topic of your own words, list them in a topics file."
+        )
+    return found
+
+
+def opinions(
+    reviews: Any,
+    *,
+    model: ModelSource = "fast",
+    topic: str | None = None,
+    topics: str | Path | None = None,
+    **read_options: Any,
+) -> pl.DataFrame:
+    """One row for each thing that the reviews judge, with its span, topic, sentiment and quote.
+
+    `reviews` is a text, a list of texts, a table or a `Path`. `topic` keeps the opinions on one
+    topic, given by its name or by any of its words. `topics` is the path of a file that names,
+    merges and hides topics. `read_options` are the fields of `ReadOptions`.
+    """
     source = open_reviews(texts_as_table(reviews), ReadOptions(**read_options))
-    table = pl.concat(batch.reviews for batch in source.batches())
-    table = table.with_columns(language=detect_languages(table["text"]))
-    return find_opinions(table, discover_topics(sample_reviews([table])), load(model))
+    return pl.concat(
+        opinion_batches(source, source.batches(), load(model), topic=topic, topics=topics)
+    )

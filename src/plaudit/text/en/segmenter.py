@@ -146,4 +146,4 @@ def segment(texts: pl.Series) -> Words:
     is_stop = has_no_letter(vocabulary["form"]) & ~spellings.str.contains("^[!-~]$").to_numpy()
     tags = tagger.decode(spellings.set(pl.Series(is_stop), "."), types, offsets)
     tag_set = TagSet.by_prefix(tagger.tags, PENN_PARTS)
-    return Words(buffer, offsets, spans, types, vocabulary, tags, tag_set)
+    return Words("en", buffer, offsets, spans, types, vocabulary, tags, tag_set)

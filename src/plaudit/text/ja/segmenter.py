@@ -98,4 +98,4 @@ def segment(texts: pl.Series) -> Words:
         .then(IPA_TAGS.names.index("記号-一般"))
         .otherwise(pl.col("tag").cast(pl.UInt8)),
     )
-    return gapless_words(texts, types, vocabulary, IPA_TAGS)
+    return gapless_words("ja", texts, types, vocabulary, IPA_TAGS)

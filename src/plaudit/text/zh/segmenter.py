@@ -14,7 +14,7 @@ from plaudit.text.wordlists import word_lists
 from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
 
 # Any other tag counts as the one named by its first letter, or failing that as the first here.
-TAG_NAMES = "x w n nr ns nt nz eng v vn a an ad b z i l d r p u uj ul y c m q f s t k"
+TAG_NAMES = "x w n nr ns nt nz eng v vn a an ad b z zg i l d r p u uj ul y c m q f s t k"
 JIEBA_TAGS = TagSet.by_prefix(
     TAG_NAMES.split(),
     {
@@ -22,8 +22,8 @@ JIEBA_TAGS = TagSet.by_prefix(
         Part.NAME: "nr ns nt",
         Part.NOUN: "n vn an eng s",
         Part.VERB: "v",
+        Part.ADVERB: "d ad zg",
         Part.ADJECTIVE: "a b z i l",
-        Part.ADVERB: "d",
         Part.PRONOUN: "r",
         Part.PARTICLE: "p u y f k",
         Part.CONJUNCTION: "c",
@@ -66,10 +66,11 @@ def segment(texts: pl.Series) -> Words:
     # jieba's tag depends on the word alone, so each is asked about once.
     names = pl.Series([jieba.tag(word, hmm=False)[-1][1] for word in spellings], dtype=pl.String)
     known = pl.Series(JIEBA_TAGS.names)
-    tags = np.maximum.reduce([rows_in(names, known), rows_in(names.str.head(1), known)]).clip(0)
+    tags = rows_in(names, known)
+    tags = np.where(tags >= 0, tags, rows_in(names.str.head(1), known).clip(0))
     tags[has_no_letter(spellings)] = JIEBA_TAGS.names.index("w")
     form = folded(pl.col("spelling"))
     vocabulary = spellings.to_frame("spelling").with_columns(
         form=form, base=form, stem=form.str.replace("^(..+)儿$", "${1}"), tag=tags
     )
-    return gapless_words(texts, types, vocabulary, JIEBA_TAGS)
+    return gapless_words("zh", texts, types, vocabulary, JIEBA_TAGS)

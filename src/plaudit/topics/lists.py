@@ -1,0 +1,43 @@
+"""The shipped lists of topics and of filler, as one table a language."""
+
+from enum import IntEnum
+from functools import cache
+
+import polars as pl
+
+from plaudit.text.wordlists import word_lists
+from plaudit.topics.matching import phrase_keys
+
+
+class Listed(IntEnum):
+    """What a word is listed as. Where it is listed as several, the lowest holds."""
+
+    THING = 1
+    LIGHT_THING = 2  # Gives way to any other topic in the same term.
+    STATEMENT_ANYWHERE = 3
+    STATEMENT = 4  # Counts only where its clause names no thing.
+    FILLER = 5
+
+
+MARKS = {"+": Listed.LIGHT_THING, "!": Listed.STATEMENT_ANYWHERE, "~": Listed.STATEMENT}
+
+
+@cache
+def listings(language: str) -> pl.DataFrame:
+    """A row for each listing, in order: `label` (null for filler), `word`, `listed` and `key`."""
+    rows = [
+        (label, word.lstrip("".join(MARKS)), MARKS.get(word[0], Listed.THING).value)
+        for label, words in word_lists(language, "topics").items()
+        for word in words
+    ]
+    fillers = word_lists(language, "filler").values()
+    rows += [(None, word, Listed.FILLER.value) for words in fillers for word in words]
+    schema = {"label": pl.String, "word": pl.String, "listed": pl.UInt8}
+    table = pl.DataFrame(rows, schema, orient="row")
+    return table.with_columns(key=phrase_keys(table["word"], language)).filter(pl.col("key") != "")
+
+
+@cache
+def listed_keys(language: str) -> pl.DataFrame:
+    """Each `key` once, with what it is `listed` as."""
+    return listings(language).group_by("key", maintain_order=True).agg(pl.col("listed").min())

@@ -1,0 +1,140 @@
+"""What is said of each term, in a few words: "too small", "dies quickly", "not working"."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from plaudit.text.clauses import Positions, enclosing
+from plaudit.text.compiling import inlined, kernel
+from plaudit.text.roles import Role
+from plaudit.text.words import Part
+from plaudit.topics.matching import joined, words_in
+from plaudit.topics.mentions import Mentions
+from plaudit.topics.tagging import Parsed
+
+# Plain integers, which kernels read as constants.
+NEGATOR, ENDING, LINK, DEGREE, QUALIFIER, ATTRIBUTIVE = (
+    Role[name].value for name in ("NEGATOR", "ENDING", "LINK", "DEGREE", "QUALIFIER", "ATTRIBUTIVE")
+)
+VERB, ADJECTIVE, ADVERB = Part.VERB.value, Part.ADJECTIVE.value, Part.ADVERB.value
+MOST_WORDS = 6
+FURTHEST = 7
+FURTHEST_ENDING = 4
+
+
+class Phrases(NamedTuple):
+    """Each mention's phrase, as a run of words. It is empty where nothing is said."""
+
+    firsts: Positions
+    ends: Positions
+
+
+@inlined
+def _with_endings(roles: NDArray[np.uint16], end: int, limit: int) -> int:
+    """Take in what denies or changes a word from behind, as Japanese does."""
+    for word in range(end, min(limit, end + FURTHEST_ENDING)):
+        if roles[word] & ENDING:
+            end = word + 1
+        elif not roles[word] & LINK:
+            break
+    return end
+
+
+@inlined
+def _with_negator(roles: NDArray[np.uint16], first: int, limit: int) -> int:
+    for word in range(first - 1, max(limit, first - 4) - 1, -1):
+        if roles[word] & (NEGATOR | QUALIFIER):
+            first = word
+        elif not roles[word] & DEGREE:
+            break
+    return first
+
+
+@inlined
+def _predicate(
+    roles: NDArray[np.uint16],
+    parts: NDArray[np.uint8],
+    leanings: NDArray[np.int8],
+    at: int,
+    limit: int,
+) -> tuple[int, int, bool]:
+    """The first word and the end of what follows a term, and whether it has an adjective."""
+    first, end, is_telling = -1, at, False
+    for word in range(at, min(limit, at + FURTHEST)):
+        role, part = roles[word], parts[word]
+        if role & (NEGATOR | QUALIFIER) or (role == 0 and part in (VERB, ADJECTIVE, ADVERB)):
+            first = word if first < 0 else first
+            is_telling |= role & NEGATOR != 0 or (end > at and part == ADVERB)
+            if not role & (NEGATOR | QUALIFIER) or role & ENDING:
+                end = _with_endings(roles, word + 1, limit)
+                is_telling |= leanings[word] != 0 or end > word + 1
+                if part == ADJECTIVE:
+                    return first, end, True
+        elif not role & (LINK | DEGREE):
+            break
+    return (first, end, False) if is_telling and end > at else (at, at, False)
+
+
+@kernel
+def _find(
+    roles: NDArray[np.uint16],
+    parts: NDArray[np.uint8],
+    leanings: NDArray[np.int8],
+    mentions: tuple,
+    firsts: Positions,
+    ends: Positions,
+) -> None:
+    term_firsts, term_ends, is_statement, lowest, highest = mentions
+    for mention in range(len(firsts)):
+        term_first, term_end = term_firsts[mention], term_ends[mention]
+        if is_statement[mention]:
+            firsts[mention] = _with_negator(roles, term_first, lowest[mention])
+            ends[mention] = _with_endings(roles, term_end, highest[mention])
+            continue
+        first, end, has_adjective = _predicate(roles, parts, leanings, term_end, highest[mention])
+        word = term_first - 1
+        word -= word > lowest[mention] and roles[word] & ATTRIBUTIVE != 0
+        if word >= lowest[mention] and not (has_adjective and roles[term_end] & (LINK | DEGREE)):
+            is_telling = abs(leanings[word]) > (parts[word] == VERB)
+            describes = roles[word] & ~ATTRIBUTIVE == 0 and parts[word] in (ADJECTIVE, VERB)
+            if describes and (is_telling or (parts[word] == ADJECTIVE and first == end)):
+                first, end = _with_negator(roles, word, lowest[mention]), word + 1
+        firsts[mention], ends[mention] = first, end
+
+
+def find_phrases(parsed: Parsed, mentions: Mentions) -> Phrases:
+    """A phrase lies in its term's clause, and takes in no other term."""
+    lowest, highest = enclosing(parsed.cuts.clauses, mentions.firsts, mentions.ends)
+    lowest[1:] = np.maximum(lowest[1:], mentions.ends[:-1])
+    highest[:-1] = np.minimum(
+        highest[:-1], np.where(mentions.is_statement, highest, mentions.firsts)[1:]
+    )
+    phrases = Phrases(*np.empty((2, len(lowest)), np.int64))
+    described = (*mentions[:3], lowest, highest)
+    _find(parsed.roles, parsed.words.parts, parsed.leanings(), described, *phrases)
+    return phrases
+
+
+def spell_phrases(parsed: Parsed, phrases: Phrases) -> pl.Series:
+    """Folded, without the words of degree, and with the last word in its dictionary form."""
+    words = parsed.words
+    said = np.flatnonzero(
+        (phrases.ends > phrases.firsts) & (phrases.ends - phrases.firsts <= MOST_WORDS)
+    )
+    inside, bounds = words_in(phrases.firsts[said], phrases.ends[said])
+    is_last = np.zeros(len(inside), np.bool_)
+    is_last[bounds[1:] - 1] = True
+
+    vocabulary = words.vocabulary
+    pieces = pl.concat([vocabulary["form"], vocabulary["base"], pl.Series([""])])
+    pieces = pieces.replace("n't", "not").str.replace(r"^(.*[ -ɏ])$", "${1} ")
+    rows = words.types[inside] + len(vocabulary) * is_last
+    rows[(parsed.roles[inside] & DEGREE != 0) & ~is_last] = len(pieces) - 1
+    spelled = joined(pieces.gather(rows), bounds).str.strip_chars()
+    return (
+        pl.Series("phrase", [None], pl.String)
+        .new_from_index(0, len(phrases.firsts))
+        .scatter(said, spelled)
+    )

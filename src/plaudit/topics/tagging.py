@@ -1,0 +1,231 @@
+"""The term tagger: a linear-chain CRF over words, their tags and their classes.
+
+`training/terms.py` learns its weights, and `training/word_classes.py` the classes, which let it
+treat a noun that it was never shown like the ones that are used in the same way.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy import uint64
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.clauses import Cuts, Positions
+from plaudit.text.compiling import inlined, kernel
+from plaudit.text.roles import word_roles
+from plaudit.text.spans import HASH_BASE, rows_in, span_hashes
+from plaudit.text.threads import map_shares
+from plaudit.text.wordlists import language_file
+from plaudit.text.words import Words, split_words
+from plaudit.topics.lists import listed_keys
+from plaudit.topics.matching import match_phrases
+
+# A word's label is 0 outside a term, `2 * kind - 1` where one begins and `2 * kind` further in.
+THING, WHOLE, STATEMENT = 1, 2, 3
+LABELS = 7
+
+# What is known of a word: from its spelling alone, and then from its place. 0 is for no word.
+WORD, SUFFIX, PREFIX, BROAD_CLASS, FINE_CLASS, LEANING, COMMON_WORD = range(7)
+TAG, PART, LISTED, NOTHING, ATTRIBUTES = range(7, 12)
+NO_LEANING = 3
+REACH = 3
+
+# A feature joins up to three attributes, each of the word so many places away.
+FEATURES = (
+    *({0: (name,)} for name in (WORD, SUFFIX, PREFIX, BROAD_CLASS, FINE_CLASS)),
+    *({away: (name,)} for away in (-1, 1) for name in (WORD, FINE_CLASS)),
+    *({away: (name,)} for away in (-2, 2) for name in (WORD, BROAD_CLASS)),
+    *({away: (LEANING, PART)} for away in (-2, -1, 0, 1, 2, 3)),
+    *({away: (WORD,), 0: (name,)} for away in (-1, 1) for name in (WORD, TAG)),
+    *({away: (name,), 0: (name,)} for away in (-1, 1) for name in (TAG, BROAD_CLASS)),
+    *({away: (LISTED,), 0: (LISTED, PART)} for away in (-1, 1)),
+    *({away: (PART,), away + 1: (PART,), away + 2: (PART,)} for away in (-2, -1, 0)),
+)
+PLACES = np.array(
+    [
+        [
+            *((REACH + away) * ATTRIBUTES + name for away in feature for name in feature[away]),
+            *2 * [NOTHING],
+        ][:3]
+        for feature in FEATURES
+    ],
+    uint64,
+)
+SLOT_BITS = 18
+SLOTS = uint64(
+    1 << SLOT_BITS
+)  # After these come one for an unknown word and one for each common word.
+# A slot is one integer, a byte for each label, so that adding it up takes two additions.
+ZERO_WEIGHT = 128
+EVERY_OTHER_BYTE = uint64(0x00FF00FF00FF00FF)
+
+
+@cache
+def word_classes(language: str) -> pl.DataFrame:
+    """Common words: `base`, their `broad` and `fine` class, and their `leaning` from -2 to 2."""
+    schema = {"base": pl.String, "broad": pl.Int16, "fine": pl.Int16, "leaning": pl.Int16}
+    path = language_file(language, "classes.tsv")
+    return pl.read_csv(path, separator="\t", quote_char=None, schema=pl.Schema(schema))
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """Texts in one language, and all that is known of their words before terms are sought."""
+
+    words: Words
+    roles: NDArray[np.uint16]
+    cuts: Cuts
+    by_type: NDArray[np.int32]  # The attributes that depend on spelling alone.
+    listed: NDArray[np.uint8]  # What the phrase that ends with each word is `Listed` as, or 0.
+    listed_lengths: NDArray[np.uint8]
+
+    @classmethod
+    def read(cls, texts: pl.Series, language: str) -> Self:
+        words = split_words(texts, language)
+        roles = word_roles(words)
+        keys = listed_keys(language)
+        rows, lengths = match_phrases(words, keys["key"])
+        listed = np.append(keys["listed"], np.uint8(0))[rows]
+        return cls(words, roles, Cuts.find(words, roles), _type_attributes(words), listed, lengths)
+
+    def leanings(self) -> NDArray[np.int8]:
+        """Each word's leaning, from -2 (found in bad reviews) to 2."""
+        return (self.by_type[:, LEANING] - NO_LEANING).astype(np.int8)[self.words.types]
+
+    def attributes(self) -> tuple[NDArray[np.generic], ...]:
+        """What `describe_sentence` reads."""
+        words = self.words
+        return self.by_type, words.types, words.tags, words.parts, self.listed, self.listed_lengths
+
+
+def _type_attributes(words: Words) -> NDArray[np.int32]:
+    classes = word_classes(words.language)
+    rows = rows_in(words.vocabulary["base"], classes["base"])
+    known = np.vstack([classes.drop("base").to_numpy(), [-1, -1, 0]])[rows]
+
+    spelling, form = pl.col("spelling"), pl.col("form")
+    is_latin = form.str.contains("^[ -ɏ]")
+    shape = spelling.str.contains(r"^\p{Lu}").cast(pl.String) + form.str.extract("([0-9-])|$", 0)
+    spelled = words.vocabulary.select(
+        word="base",
+        suffix=pl.when(is_latin).then(form.str.tail(3)).otherwise(form.str.tail(1)),
+        prefix=pl.when(is_latin).then(shape).otherwise(form.str.head(1)),
+    )
+    hashes = [span_hashes(TextBuffer.from_series(column)) >> uint64(33) for column in spelled]
+    return np.ascontiguousarray(np.column_stack([*hashes, known + NO_LEANING, rows + 1]), np.int32)
+
+
+def sentence_room(sentences: Positions) -> NDArray[np.uint64]:
+    """Room for `describe_sentence` to describe any of these."""
+    return np.empty((np.diff(sentences).max(initial=0) + 2 * REACH) * ATTRIBUTES, uint64)
+
+
+@inlined
+def describe_sentence(attributes: tuple, first: int, end: int, room: NDArray[np.uint64]) -> None:
+    """Lay out each word's attributes in `room`, with `REACH` blank words at either end."""
+    by_type, types, tags, parts, listed, listed_lengths = attributes
+    for word in range(first - REACH, end + REACH):
+        row = uint64((word - first + REACH) * ATTRIBUTES)
+        for name in range(ATTRIBUTES):
+            room[row + uint64(name)] = 0
+        if first <= word < end:
+            for name in range(TAG):
+                room[row + uint64(name)] = by_type[uint64(types[word]), name]
+            room[row + uint64(TAG)], room[row + uint64(PART)] = tags[word] + 1, parts[word] + 1
+            # The last word of a listed phrase marks the earlier ones as inside it.
+            room[row + uint64(LISTED)] = listed[word]
+            for earlier in range(1, min(listed_lengths[word], word - first + 1)):
+                room[row - uint64(earlier * ATTRIBUTES - LISTED)] = listed[word] + 8
+
+
+@inlined
+def feature_slot(room: NDArray[np.uint64], word: int, feature: int) -> np.uint64:
+    row, hashed = uint64(word * ATTRIBUTES), uint64(feature + 1) << uint64(40)
+    for part in range(3):
+        hashed = (hashed + room[row + PLACES[feature, part]]) * HASH_BASE
+    return hashed >> uint64(64 - SLOT_BITS)
+
+
+@kernel
+def _decode(
+    attributes: tuple,
+    sentences: Positions,
+    weights: NDArray[np.uint64],
+    transitions: NDArray[np.int64],
+    room: NDArray[np.uint64],
+    scores: NDArray[np.int64],
+    back: NDArray[np.uint8],
+    labels: NDArray[np.uint8],
+) -> None:
+    """Viterbi. A score's lowest three bits hold its label, so `max` finds both at once."""
+    for sentence in range(len(sentences) - 1):
+        first, length = sentences[sentence], sentences[sentence + 1] - sentences[sentence]
+        describe_sentence(attributes, first, first + length, room)
+        for label in range(LABELS):
+            scores[1, label] = (-1 << 40 if label else 0) | label
+        for word in range(length):
+            packed = weights[SLOTS + room[uint64((REACH + word) * ATTRIBUTES + COMMON_WORD)]]
+            even, odd = packed & EVERY_OTHER_BYTE, packed >> uint64(8) & EVERY_OTHER_BYTE
+            for feature in range(len(PLACES)):
+                packed = weights[feature_slot(room, word, feature)]
+                even += packed & EVERY_OTHER_BYTE
+                odd += packed >> uint64(8) & EVERY_OTHER_BYTE
+            now, then, top = uint64(word & 1), uint64(~word & 1), 0
+            for label in range(LABELS):
+                best = scores[then, 0] + transitions[0, label]
+                for previous in range(1, LABELS):
+                    best = max(best, scores[then, previous] + transitions[previous, label])
+                own = (odd if label & 1 else even) >> uint64(16 * (label >> 1)) & uint64(0xFFFF)
+                back[uint64(word), label] = best & 7
+                scores[now, label] = (best & ~7) + (np.int64(own) << 3) + label
+                top = max(top, scores[now, label])
+        label = top & 7
+        for word in range(length - 1, -1, -1):
+            labels[first + word] = label
+            label = back[word, label]
+
+
+class Spans(NamedTuple):
+    """Runs of words, in order, and the kind of each."""
+
+    firsts: Positions
+    ends: Positions
+    kinds: NDArray[np.uint8]
+
+
+class TermTagger(NamedTuple):
+    weights: NDArray[np.uint64]
+    transitions: NDArray[np.int64]
+
+    @classmethod
+    def from_tensors(cls, tensors: dict[str, NDArray[np.generic]]) -> Self:
+        """`weights` (int8, a column for each label) of some `slots`, and `transitions`."""
+        weights = np.full((tensors["slots"][-1] + 1, 8), ZERO_WEIGHT, np.uint8)
+        weights[tensors["slots"], :LABELS] = tensors["weights"].view(np.uint8) ^ ZERO_WEIGHT
+        return cls(weights.view("<u8").ravel(), tensors["transitions"].astype(np.int64) << 3)
+
+    def tag(self, parsed: Parsed) -> Spans:
+        words, sentences = parsed.words, parsed.cuts.sentences
+        attributes, labels = parsed.attributes(), np.zeros(len(words) + 1, np.uint8)
+
+        def decode(rows: slice) -> None:
+            share = sentences[rows.start : rows.stop + 1]
+            room = sentence_room(share)
+            back = np.empty((len(room) // ATTRIBUTES, LABELS), np.uint8)
+            _decode(attributes, share, *self, room, np.empty((2, LABELS), np.int64), back, labels)
+
+        map_shares(decode, words.stretch(sentences[:-1], sentences[1:]))
+        firsts = np.flatnonzero(labels & 1)
+        is_inside = (labels > 0) & (labels & 1 == 0)
+        ends = np.flatnonzero((labels[:-1] > 0) & ~is_inside[1:]) + 1
+        return Spans(firsts, ends, (labels[firsts] + 1) // 2)
+
+
+@cache
+def shipped_term_tagger(language: str) -> TermTagger:
+    return TermTagger.from_tensors(load_file(language_file(language, "terms.safetensors")))
