@@ -29,6 +29,8 @@ def make_way(table: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
 def distinct_names(headers: Iterable[str | None]) -> list[str]:
     """Name blank headers `column_3` and repeated ones `name_2`."""
     wanted = [name or f"column_{at}" for at, name in enumerate(headers, 1)]
+    # Polars would take such a name for a pattern.
+    wanted = [f"{name}_" if name[0] + name[-1] == "^$" or name == "*" else name for name in wanted]
     taken, repeats, names = set(wanted), dict[str, int](), []
     for name in wanted:
         free = name

@@ -85,9 +85,12 @@ class _Reader:
         """Commas alone make no table: prose has them too."""
         if self.width < 2:
             return False
-        if self.layout.familiarity > 1:
-            return True
         is_named_so = self.document.suffix in (".csv", ".tsv")
+        is_first = not self.layout.title_rows
+        if self.layout.familiarity > 1 and (is_named_so or is_first or self.steadiness >= 0.5):
+            return True
+        if self.layout.familiarity and is_named_so and is_first:
+            return True
         if self.steadiness >= 0.8 and (
             self.dialect.separator == "\t" or (is_named_so and self.layout.header and self.body)
         ):

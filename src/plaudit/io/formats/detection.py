@@ -13,7 +13,7 @@ from plaudit.io.table import Table
 
 _WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
-_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|[\w:]+[^<>]*>\s*<\w)")
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?!p\b|div|span|br)[\w:]{3}[^<>]*>\s*<\w)")
 _WEB_PAGE = re.compile(r"(?is)\s*(?:<\?xml.{0,200}?)?<(?:!doctype html|html|table|meta|workbook)\b")
 _HEAD_LINES = 50
 
@@ -44,7 +44,7 @@ def _read_text(document: Document, head: str, is_whole: bool) -> Table:
         from plaudit.io.formats.json import read_json
 
         return read_json(document, lines)
-    if document.suffix == ".xml" or (_XML.match(head) and not is_named_text):
+    if document.suffix == ".xml" or _XML.match(head):
         from plaudit.io.formats.xml import read_xml
 
         return read_xml(document)

@@ -181,11 +181,13 @@ def _stands_out(row: list[str], below: list[list[str]]) -> bool:
 
 def _is_caption_row(rows: list[list[str]], header: list[str]) -> bool:
     """Whether the first of `rows` goes on with the header: units, questions or a translation."""
-    if len(rows) < 2 or len(header) < 2 or rows[0] == header or any(map(is_value, rows[0])):
+    if len(rows) < 2 or len(header) < 2 or rows[0] == header:
         return False
     cells = _filled(rows[0])
     if all(map(_UNIT.fullmatch, cells)):
         return True
+    if any(map(is_value, cells)):
+        return False
     columns = [(cell, _column(rows[1:], at)) for at, cell in enumerate(rows[0])]
     # Words, or a gap, where the rows below have numbers or dates.
     odd = [cell for cell, column in columns if _mostly(map(is_value, column))]

@@ -30,7 +30,7 @@ _MARK = re.compile(
     rf"((?: ?{_TAG})*+)",
     re.ASCII,
 )
-_LONGEST_NAME = 40
+_NAME = re.compile(r"[^.?!]{0,40}")
 
 
 class Feature(NamedTuple):
@@ -53,14 +53,14 @@ def read_hu_liu(document: Document) -> Table:
 def parse_line(line: str) -> tuple[str, list[Feature]]:
     """The sentence and its features."""
     notes, marker, sentence = line.partition("##")
-    if not marker:
-        # The marker was mistyped or left out: the sentence starts after the last feature.
-        end = 0
+    if not marker or not notes.strip():
+        # The marker may be mistyped, misplaced or left out: then the last feature ends the notes.
+        line, end = sentence if marker else line, 0
         for mark in _MARK.finditer(line):
-            if mark.start() - end > _LONGEST_NAME:
+            if not _NAME.fullmatch(line, end, mark.start()) or not re.search("[+-]", mark[0]):
                 break
             end = mark.end()
-        notes, sentence = line[:end], line[end:].lstrip(" ,#")
+        notes, sentence = line[:end], line[end:].lstrip(" ,#") if end or not marker else line
     features = _features(notes)
     *joined, last = sentence.split("##")
     for at, part in enumerate(joined):  # Two lines were run together.

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from plaudit.io.columns import distinct_names
+from plaudit.io.formats.grid import HEAD_ROWS, find_layout
 from plaudit.io.limits import check_nesting
 from plaudit.io.meaning.cells import count_words, shape
 from plaudit.io.meaning.headers import read_header
@@ -91,6 +93,7 @@ def _walk(
 ) -> Iterator[tuple[Path, Record, str | None]]:
     check_nesting(depth, name)
     if isinstance(node, list):
+        node = _from_rows(node) or node
         has_records = any(isinstance(item, dict) for item in node)
         for item in node:
             if isinstance(item, dict | list):
@@ -107,6 +110,18 @@ def _walk(
             product = _product_named(node, path) or product
         for key, value in nested:
             yield from _walk(value, (*path, key), product, depth + 1, name)
+
+
+def _from_rows(node: list[Any]) -> list[Record] | None:
+    """The records of a table that was saved as rows of cells, as spreadsheets' interfaces do."""
+    if not all(isinstance(row, list) and len(row) > 1 for row in node):
+        return None
+    if any(isinstance(cell, dict | list) for row in node for cell in row):
+        return None
+    layout = find_layout([[str(cell) for cell in row] for row in node[:HEAD_ROWS]])
+    width = max(map(len, node), default=0)
+    names = distinct_names([*layout.header, *[""] * (width - len(layout.header))])
+    return [dict(zip(names, row, strict=False)) for row in node[layout.start :]]
 
 
 def _transposed(node: Record) -> list[Any] | None:

@@ -37,6 +37,8 @@ def make_plan(table: Table, name: str, options: ReadOptions) -> Plan:
         return Plan({role: role for role in SCHEMA}, is_read=True, empty=head[0].clear())
     while sum(map(len, head)) < _SAMPLE_ROWS and (frame := next(frames, None)) is not None:
         head.append(frame)
+    if not head[0].width:
+        raise NoReviewsError(f"{name} is empty. Export the reviews again.")
     chooser = _Chooser(flatten(pl.concat(head)), table, name, options)
     plan = chooser.choose(map(flatten, chain(head, frames)))
     plan.empty, plan.has_rows = head[0].clear(), any(map(len, head))

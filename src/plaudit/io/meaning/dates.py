@@ -86,8 +86,12 @@ def possible_orders(texts: Iterable[str]) -> list[DateOrder]:
         return orders[:1]
     if "ymd" in orders and len(orders) > 1:
         # Days mistaken for two-digit years scatter a column over decades.
-        spans = {order: max(days[order]).year - min(days[order]).year for order in orders}
-        orders = [order for order in orders if spans[order] <= 2 * min(spans.values()) + 1]
+        spans = {order: (max(days[order]) - min(days[order])).days + 31 for order in orders}
+        year_first, otherwise = spans.pop("ymd"), min(spans.values())
+        if year_first > 3 * otherwise:
+            orders.remove("ymd")
+        elif otherwise > 3 * year_first:
+            orders = ["ymd"]
     if "dmy" in orders and "mdy" in orders and all(re.search(r"\d\.\d+\.", t) for t in texts):
         orders.remove("mdy")  # Nobody who writes the month first uses dots.
     return orders[:1] if all(days[order] == days[orders[0]] for order in orders) else orders

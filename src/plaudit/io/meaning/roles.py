@@ -16,6 +16,7 @@ from plaudit.io.meaning.headers import Header, read_header
 from plaudit.io.meaning.labels import is_polar, parse_label
 from plaudit.io.meaning.stars import parse_rating
 from plaudit.io.meaning.text import own_words
+from plaudit.io.meaning.vocabulary import fold, words
 
 _SAMPLE_CELLS = 100
 # A column with one of these in its header is about something other than the review.
@@ -74,15 +75,17 @@ def text_promise(name: str) -> float:
 def _promise(header: Header) -> float:
     if header.is_question:
         return 2 + 0.5 * header.has("text", "prose", "review", *_PARTS)
-    if header.has(*_BESIDE, "date", "title", "name", "aggregate"):
+    if header.has("reply", "id", "link", "count", "date", "title", "name", "aggregate"):
         return 0
+    if header.has("other"):
+        return 2.5 * header.ends_with("text", "review")  # "Location comment", not "comment type".
     if header.ends_with("person", "author", "product", "product_code"):
         return 0
     if header.has("response"):
         return 0 if header.has("product", "review") else 1.5
     doubt = min(1, 0.4 * header.unknown_words) + 1.2 * header.has("stars", "label")
     if header.has("text", "review"):
-        return 3.5 + 0.5 * header.has("text") + 0.3 * header.has("review") - doubt
+        return 3.4 + 0.6 * header.has("text") + 0.4 * header.has("review") - doubt
     if header.has(*_PARTS):
         return 2.5 - doubt
     if header.has("prose"):
@@ -112,7 +115,8 @@ def text_score(column: Column, most_variety: int) -> float:
         return 0  # Names of people or places.
     is_choice = column.share(_is_verdict) > 0.8
     looks = 0.6 * math.log(1 + min(column.mean_words, 30)) + 1.5 * variety + sentences / 2
-    return (promise + looks + column.filled / 2) * (0.2 if is_choice else 1)
+    looks += 2 * (column.name == "text") - 3 * column.share(_is_courteous)
+    return max(0.2, promise + looks + column.filled / 2) * (0.2 if is_choice else 1)
 
 
 def is_part(column: Column) -> bool:
@@ -125,7 +129,7 @@ def is_part(column: Column) -> bool:
 def title_score(column: Column, text: Column) -> float:
     header = column.header
     if header.is_anonymous and text.header.is_anonymous and text.mean_words > column.mean_words:
-        is_varied = column.variety > 0.6 * text.variety and column.mean_words >= 1.5
+        is_varied = column.variety > 0.6 * text.variety and column.mean_words > 2
         return float(column.wordiness > 0.8 and is_varied and column.position + 1 == text.position)
     if not header.has("title") or header.has(*_BESIDE, "author", "person", "date", "stars"):
         return 0
@@ -179,7 +183,8 @@ def date_score(column: Column) -> float:
             return 0
     elif not is_spelled:
         return 0.1 * (header.has("date") and header.is_familiar and column.wordiness > 0.5)
-    score = 3 + 2 * header.has("date") + header.has("posted", "review", "text") + 0.2 * is_spelled
+    score = 3 + 2 * header.has("date") + header.has("posted", "review", "text")
+    score += 0.3 * header.has("review") + 0.2 * is_spelled
     score -= 2.5 * header.has("other_event", "product", "person") + 1.5 * header.has("response")
     score -= 0.5 * min(2, header.unknown_words) + 0.5 * (len(orders) > 1)
     return score * readable + column.filled - 0.8 * bool((dates.dt.day() == 1).all())
@@ -187,7 +192,8 @@ def date_score(column: Column) -> float:
 
 def stars_score(column: Column) -> float:
     header = column.header
-    if header.has("count") or (not header.is_question and header.has(*_BESIDE, "date", "author")):
+    is_beside = header.has("id", "link", "other", "date") or header.ends_with("author", "reply")
+    if header.has("count") or (is_beside and not header.is_question):
         return 0
     if not column.cells:
         return 0.3 * (header.senses == ("stars",) and header.is_familiar)
@@ -197,8 +203,13 @@ def stars_score(column: Column) -> float:
         if header.is_question:
             return 2 + 0.5 * (header.senses.count("stars") > 1 or header.has("label"))
         score = 4 + 0.5 * header.has("review", "text") + 0.2 * (header.senses.count("stars") - 1)
-        score -= 0.7 * min(2, header.unknown_words) + 0.6 * header.has("product")
-        return score - 1.2 * header.has("aggregate", "label") + column.filled / 2
+        score -= 0.7 * min(2, header.unknown_words) + 0.6 * header.has("product", "reply")
+        return (
+            score
+            - 1.2 * header.has("aggregate", "label")
+            + column.filled / 2
+            - len(column.name) / 1000
+        )
     if firm <= 0.7 or header.has("product", "product_code", "person", "aggregate"):
         return 0
     if header.ends_with("review", "label") or (header.is_question and header.has("label")):
@@ -230,6 +241,11 @@ def label_score(column: Column) -> float:
         return 2 + header.has("review")
     is_number = column.share(lambda cell: isinstance(parse_label(cell), float)) > 0.7
     return float(header.is_anonymous and is_number and not _counts_rows(column))
+
+
+def _is_courteous(cell: str) -> bool:
+    start = fold(cell[:200]).replace("’", "'")
+    return any(phrase in start for phrase in words("courtesies"))
 
 
 def _is_verdict(cell: str) -> bool:

@@ -63,7 +63,7 @@ FIVE_STARS = Scale(1, 5)
 def parse_rating(cell: str) -> Rating | None:
     if len(cell) > _LONGEST_RATING:
         return None
-    text = " ".join(fold(cell).replace("\ufe0f", "").split())
+    text = " ".join(fold(cell).removeprefix("__label__").replace("\ufe0f", "").split())
     if _PLAIN.fullmatch(text):
         return Rating(_number(text), None, "number")
     if word := groups("ratings").get(re.sub(r"(?: stars?)?[.。!]?$", "", text).replace("_", " ")):

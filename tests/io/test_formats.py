@@ -1,0 +1,311 @@
+"""The same three reviews, as people and programs save them."""
+
+import gzip
+import io
+import json
+import zipfile
+from datetime import date, datetime
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+import xlwt
+
+import plaudit
+from plaudit.io.reading import open_reviews, texts_as_table
+
+TEXTS = ["Quiet, and fast.", "It broke in a week.", "Does the job."]
+STARS = [5, 1, 4]
+RECORDS = [{"text": text, "rating": stars} for text, stars in zip(TEXTS, STARS, strict=True)]
+BODY = '"Quiet, and fast.",5\nIt broke in a week.,1\nDoes the job.,4\n'
+CSV = "text,rating\n" + BODY
+XML = "".join(f'<review rating="{r["rating"]}.0">{r["text"]}</review>' for r in RECORDS)
+
+
+def assert_read(source, **options):
+    reviews = plaudit.read(source, **options)
+    assert reviews["text"].to_list() == TEXTS
+    assert reviews["stars"].to_list() == STARS
+    return reviews
+
+
+def rows(separator):
+    return "".join(f"{r['text']}{separator}{r['rating']}\n" for r in RECORDS)
+
+
+TEXT_FILES = {
+    "no header": BODY,
+    "semicolons": "Review;Stars\n" + rows(";"),
+    "pipes": "Review|Stars\n" + rows("|"),
+    "tabs, no header": rows("\t"),
+    "unquoted commas": "text,rating\n" + rows(","),
+    "unquoted commas, no header": rows(","),
+    "spaces after separators": "text, rating\n" + BODY.replace(",5", ", 5").replace(".,", "., "),
+    "Excel's hint": "sep=;\ntext;rating\n" + rows(";"),
+    "old Mac line ends": CSV.replace("\n", "\r"),
+    "CR CR LF": CSV.replace("\n", "\r\r\n"),
+    "title rows": "Customer reviews, March\nExported on,2024-03-01\n\n" + CSV,
+    "group names": "Feedback,Feedback\n" + CSV,
+    "translated header": "text,rating\n评论,评分\n" + BODY,
+    "units": "text,rating\n,(stars)\n" + BODY,
+    "numbered columns": "0,1\n" + BODY,
+    "blank rows": "\n" + CSV.replace("\nIt", "\n,\n  \nIt") + ",\n\n",
+    "repeated header": CSV.replace("\nIt", "\ntext,rating\nIt"),
+    "trailing separators": CSV.replace("\n", ",\n"),
+    "a total": CSV + "Total,10\n",
+    "R's row names": "text,rating\n" + "".join(f"{n},{r}\n" for n, r in enumerate(BODY.splitlines(), 1)),
+    "JSON": json.dumps(RECORDS, indent=2),
+    "JSON Lines": "\r\n\r\n".join(map(json.dumps, RECORDS)),
+    "JSON with NaN": "\n".join(json.dumps(r | {"weight": float("nan")}) for r in RECORDS),
+    "JSON, deep": json.dumps({"ok": [{"code": "all is well"}], "data": {"a": {"items": RECORDS}}}),
+    "JSON, GraphQL": json.dumps({"edges": [{"cursor": "a1", "node": r} for r in RECORDS]}),
+    "JSON, pages": "\n".join(json.dumps({"page": 1, "results": p}) for p in (RECORDS[:2], RECORDS[2:])),
+    "JSON, by id": json.dumps({f"r{n}": record for n, record in enumerate(RECORDS)}),
+    "JSON, by column": json.dumps({"text": TEXTS, "rating": STARS}),
+    "JSON, from pandas": pd.DataFrame(RECORDS).to_json(),
+    "JSON, split": pd.DataFrame(RECORDS).to_json(orient="split"),
+    "JSON, rows": json.dumps({"values": [["text", "rating"], *map(list, zip(TEXTS, STARS, strict=True))]}),
+    "JSON, long replies": json.dumps([r | {"replies": [{"text": "We care. " * 30}]} for r in RECORDS]),
+    "JSON, mixed types": json.dumps([r | {"x": x} for r, x in zip(RECORDS, ([1], {"a": 1}, "b"), strict=True)]),
+    "XML": f"<root>{XML}</root>",
+    "XML, elements": pd.DataFrame(RECORDS).to_xml(parser="etree"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["reviews.csv", "reviews.txt", "reviews"])
+@pytest.mark.parametrize("kind", TEXT_FILES)
+def test_text_formats(write, kind, name):
+    assert_read(write(TEXT_FILES[kind], name))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("utf-8-sig", "很好 👍"),
+        ("utf-16", "很好 👍"),
+        ("utf-16-le", "とても良い"),
+        ("gb18030", "质量很好，物流也快 👍"),
+        ("cp950", "品質很好，出貨也很快～"),
+        ("cp932", "①とても良い商品でした"),
+        ("euc_jp", "とても良い商品でした"),
+        ("cp1252", "A proper café crème"),
+    ],
+)
+def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
+    path = write("text,rating\n" + "Plain enough.,3\n" * 30_000 + f"{text},5\n", encoding=encoding)
+    reviews = plaudit.read(path)
+    assert (len(reviews), reviews["text"][-1]) == (30_001, text)
+
+
+def test_bad_bytes_are_refused_not_replaced(write, small_blocks):
+    path = write("text,rating\n很好,5\n".encode() * 20_000 + b"caf\xe9,1\n")
+    with pytest.raises(plaudit.PlauditError, match=r"not valid utf-8.*--encoding"):
+        plaudit.read(path)
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("padding", [0, 15_000])
+def test_stray_quotes_lose_no_row(write, small_blocks, separator, padding):
+    texts = ['"Fresh" is a joke', 'a 5" screen', '"Never closed', "plain", 'ends with 7"', "last"]
+    texts = ["Nothing odd."] * padding + (texts if separator == "\t" else texts[:4])
+    path = write(
+        "".join(f"{a}{separator}{b}\n" for a, b in [("stars", "text"), *((5, t) for t in texts)])
+    )
+    assert plaudit.read(path)["text"].to_list() == texts
+
+
+def test_quoted_lines_survive_the_edges_of_blocks(write, small_blocks):
+    texts = [f'Row {n} says "hi",\nand\r\nmore 好' * (n % 7 + 1) for n in range(6_000)]
+    texts[3_000] = "long\n" * 80_000
+    source = open_reviews(write(pl.DataFrame({"text": texts, "id": "007"}).write_csv()))
+    for _ in range(2):
+        batches = list(source.batches())
+        assert pl.concat(b.original for b in batches).rows() == [(text, "007") for text in texts]
+    assert len(batches) > 3
+    assert batches[-1].progress == 1
+
+
+def test_ragged_rows_keep_every_cell(write):
+    path = write(
+        "id,text,rating\n1,Fine thing.,5\n2,Short row.\n3,Good, cheap,4\n4,Poor.,1,extra\n5,Ok.,3\n"
+    )
+    source = open_reviews(path)
+    assert next(source.batches()).original.rows()[1:4] == [
+        ("2", "Short row.", None),
+        ("3", "Good, cheap", "4"),
+        ("4", "Poor.", "1,extra"),
+    ]
+    assert "more cells than the header" in source.notes[0]
+
+
+def test_a_first_review_with_gaps_is_not_a_header(write):
+    assert len(plaudit.read(write("text,rating\nGreat product,n/a\n" + BODY))) == 4
+    assert len(plaudit.read(write("Great product\nBad item\nLove it\n"))) == 3
+    assert len(plaudit.read(write("review\nGood, cheap\nBad item\n"))) == 2
+
+
+def test_qualtrics_questions_name_the_columns(write):
+    header = (
+        "StartDate,ResponseId,Q1,Q2\n"
+        "Start Date,Response ID,Why did you give that score?,How would you rate your visit today?\n"
+        + ",".join(f'"{{""ImportId"":""{name}""}}"' for name in "abcd")
+    )
+    body = "".join(f"\n2024-03-14 09:00:00,R_1234,{line}" for line in BODY.splitlines())
+    assert_read(write(header + body))
+    assert_read(write(header + body), text_column="Q1")
+
+
+def test_reviews_nested_in_products_keep_the_product(write):
+    products = [
+        {"name": "Fan", "description": "A fine fan. " * 20, "reviews": RECORDS[:2]},
+        {"name": "Lamp", "description": "A fine lamp. " * 20, "reviews": RECORDS[2:]},
+    ]
+    by_name = {"Fan": RECORDS[:2], "Lamp": RECORDS[2:]}
+    for tree in (products, by_name):
+        assert assert_read(write(json.dumps(tree)))["product"].to_list() == ["Fan", "Fan", "Lamp"]
+
+
+def test_json_keys_and_types_that_first_appear_late(write, small_blocks):
+    late = [{"text": "Cut \ud83d here", "id": "x7", "new": [1]}]
+    path = write(
+        "\n".join(map(json.dumps, [{"text": "Fine.", "id": 7}] * 20_000 + late)), "a.jsonl"
+    )
+    assert plaudit.read(path).select("text", "id", "new").row(-1) == ("Cut \ufffd here", "x7", [1])
+
+
+def test_lines(write):
+    fasttext = plaudit.read(write("__label__2 Good, truly\n__label__1 Bad\n", "a.txt"))
+    assert fasttext.select("text", "label").rows() == [("Good, truly", 1), ("Bad", 0)]
+    stars = plaudit.read(write("__label__5 Good\n__label__1 Bad\n__label__3 Meh\n", "a.txt"))
+    assert stars["stars"].to_list() == [5, 1, 3]
+    annotated = plaudit.read(
+        write("[t]Hm\na[+2],b[-1]##One\na[+1],b[-1]##Two\nb[-1]##Three\n", "a.txt")
+    )
+    assert annotated["label"].to_list() == [1, None, 0]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, content in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in content:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_workbook_sheets_and_types(tmp_path):
+    header = ["Comment", "Stars", "Day", "Order", "Size"]
+    body = [[r["text"], r["rating"], datetime(2024, 3, 14), "007", 2] for r in RECORDS]
+    body[1][-1] = "N/A"
+    path = workbook(
+        tmp_path / "a.xlsx",
+        Notes=[["These reviews were exported by the shop."], ["Do not edit this sheet, please."]],
+        March=[["Report"], [], header, body[0], [], body[1]],
+        April=[header, body[2]],
+    )
+    assert_read(path)
+    march = next(open_reviews(path).batches()).original
+    assert march.row(1) == (TEXTS[1], 1, date(2024, 3, 14), "007", "N/A")
+    assert plaudit.read(path, sheet="april")["text"].to_list() == TEXTS[2:]
+    with pytest.raises(plaudit.PlauditError, match="found 'Notes', 'March', 'April'"):
+        plaudit.read(path, sheet="May")
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_older_workbooks(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    if suffix == "ods":
+        pd.DataFrame(RECORDS).to_excel(path, index=False, engine="odf")
+    else:
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("a")
+        for row, cells in enumerate([("text", "rating"), *zip(TEXTS, STARS, strict=True)]):
+            for column, cell in enumerate(cells):
+                sheet.write(row, column, cell)
+        book.save(path)
+    assert_read(path)
+
+
+def zipped(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_archives(write):
+    assert_read(write(gzip.compress(CSV.encode("utf-16")), "a.csv.gz"))
+    clutter = {"__MACOSX/._a.csv": b"\0\5", "README.md": "About", "logo.png": b"\x89PNG"}
+    assert_read(write(zipped({"data/a.csv": CSV, **clutter}), "a.zip"))
+    folders = plaudit.read(
+        write(zipped({"pos/1.txt": "Good\n\nstuff", "neg/1.txt": "Bad"}), "b.zip")
+    )
+    assert folders.select("text", "label").rows() == [("Bad", 0), ("Good\n\nstuff", 1)]
+
+
+def test_a_folder_of_different_files(write, tmp_path):
+    write(CSV, "fan.csv")
+    write('[{"评论": "很好用，推荐。", "评分": 10, "商品": "台灯"}]', "more/lamp.json")
+    write("order,total\n1,2.50\n", "orders.csv")
+    source = open_reviews(tmp_path)
+    batches = list(source.batches())
+    reviews = pl.concat(batch.reviews for batch in batches)
+    assert reviews["product"].to_list() == ["fan"] * 3 + ["台灯"]
+    assert reviews["stars"].to_list() == [*STARS, 5]
+    assert pl.concat(b.original for b in batches).columns == [
+        "text",
+        "rating",
+        "评论",
+        "评分",
+        "商品",
+    ]
+    assert "orders.csv" in source.notes[0]
+
+
+def test_file_names_as_labels(write):
+    paths = [write("Lovely.\nGreat.\n", "film.pos"), write("Dull.\n", "neg.txt")]
+    assert plaudit.read(paths)["label"].to_list() == [1, 1, 0]
+
+
+def test_standard_input(run_plaudit):
+    result = run_plaudit("convert", "-", input=CSV)
+    assert result.stdout.splitlines()[:2] == [
+        "text,title,stars,label,date,product",
+        '"Quiet, and fast.",,5.0,,,',
+    ]
+    assert "text from 'text', stars from 'rating'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "make", [pl.DataFrame, pl.LazyFrame, pd.DataFrame, pa.Table.from_pylist, list]
+)
+def test_tables_in_memory(make):
+    assert_read(make(RECORDS))
+
+
+def test_a_table_that_was_read_comes_through_unchanged(write):
+    reviews = plaudit.read(write(CSV)).with_columns(stars=pl.lit(9.0), text=pl.lit("N/A"))
+    assert plaudit.read(reviews).equals(reviews)
+
+
+def test_a_clashing_column_is_kept(write):
+    reviews = plaudit.read(
+        write("body,text,date\nFine thing.,x,soon\n"), text_column="body", date_column="none"
+    )
+    assert reviews.select("text", "text_original", "date_original").row(0) == (
+        "Fine thing.",
+        "x",
+        "soon",
+    )
+
+
+@pytest.mark.parametrize("make", [list, tuple, iter, pd.Series, lambda v: np.array(v, object)])
+def test_lists_of_texts(make):
+    table = texts_as_table(make(["5", None, float("nan"), "a.csv"]))
+    assert plaudit.read(table)["text"].to_list() == ["5", None, None, "a.csv"]
