@@ -14,6 +14,7 @@ from plaudit.reporting.findings import (
     Review,
     Topic,
     Trend,
+    recent,
 )
 from plaudit.reporting.impact import estimate_impacts
 from plaudit.reporting.significance import find_shift
@@ -22,7 +23,6 @@ from plaudit.reporting.survey import Plan
 from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_periods
 from plaudit.reporting.voices import Voices
 
-MOST_TOPICS = 40
 MOST_HIGHLIGHTS = 3
 # One person's remark is not a finding.
 FEWEST_VOICES = 2
@@ -39,7 +39,7 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
     overall = by_period.pooled(list(by_period.totals))
     periods = list_periods(by_period, plan)
     groups = list_groups(by_group, plan, overall)
-    topics = _topics(summary, plan, verdicts, periods, overall.searched)
+    topics = _topics(summary, plan, verdicts, recent(periods), overall.searched)
 
     starts, named = list(plan.periods.starts), list(overall.complaints)
     versions = [group.name for group in groups if plan.groups_are_versions]
@@ -47,6 +47,7 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         latest_change(by_group, "version", range(len(versions)), versions, named),
         latest_change(by_period, "period", starts, starts, named),
     ]
+    fix_first = _fix_first(topics)
     ratings = _counts(summary, "rating")
     return Findings(
         name=name,
@@ -55,8 +56,8 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         overall=overall,
         stars={stars: ratings.get(stars, 0) for stars in range(1, 6)},
         dates=plan.dates,
-        fix_first=_fix_first(topics),
-        loved=_loved(topics),
+        fix_first=fix_first,
+        loved=_loved(topics, fix_first),
         impact_basis="stars" if plan.uses_stars else "sentiment",
         topics=topics,
         period_unit=plan.periods.unit,
@@ -70,12 +71,12 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
 
 
 def _ranked_verdicts(summary: Summary) -> Verdicts:
-    """Reviews by verdict, for the topics that are judged most."""
+    """Reviews by verdict, the topics that are judged most coming first."""
     verdicts: Verdicts = defaultdict(Counter)
     for topic, verdict, n in summary.mentions.group_by("topic", "verdict").agg(pl.sum("n")).rows():
         verdicts[topic][verdict] = n
     ranked = sorted(verdicts, key=lambda t: (-verdicts[t][1] - verdicts[t][-1], -verdicts[t][0], t))
-    return {topic: verdicts[topic] for topic in ranked[:MOST_TOPICS]}
+    return {topic: verdicts[topic] for topic in ranked}
 
 
 def _topics(
@@ -129,19 +130,21 @@ def _trend(name: str, periods: list[Period], topics: int) -> Trend | None:
 def _fix_first(topics: list[Topic]) -> list[str]:
     """Complaints that surely cost stars, dearest first; then the commonest of the others."""
     ranked = sorted(
-        (topic for topic in topics if topic.negative >= FEWEST_VOICES),
+        (t for t in topics if t.costs_stars or t.negative >= max(FEWEST_VOICES, t.positive / 2)),
         key=lambda topic: ((topic.star_impact or 0) * topic.costs_stars, topic.negative),
         reverse=True,
     )
     return [topic.name for topic in ranked[:MOST_HIGHLIGHTS]]
 
 
-def _loved(topics: list[Topic]) -> list[str]:
+def _loved(topics: list[Topic], fix_first: list[str]) -> list[str]:
+    """The largest topics lead both lists, so only the very best loved may be in both."""
     ranked = sorted(
         (topic for topic in topics if topic.positive >= max(FEWEST_VOICES, 2 * topic.negative)),
         key=lambda topic: topic.negative - topic.positive,
     )
-    return [topic.name for topic in ranked[:MOST_HIGHLIGHTS]]
+    names = [topic.name for topic in ranked if topic is ranked[0] or topic.name not in fix_first]
+    return names[:MOST_HIGHLIGHTS]
 
 
 def _agreement(summary: Summary) -> Agreement | None:

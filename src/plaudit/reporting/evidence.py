@@ -4,6 +4,7 @@ Each table is the head of an order that depends only on the rows' content, mostl
 (`key`). The head of several heads is then the head of the whole.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -31,7 +32,9 @@ class Evidence(NamedTuple):
     disagreements: pl.DataFrame
 
 
-def gather(reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame) -> Evidence:
+def gather(
+    reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame, topics: Sequence[str]
+) -> Evidence:
     readable = reviews.filter(pl.col("text").is_not_null() | pl.col("title").is_not_null())
     listed = _marked(readable.bottom_k(MOST_LISTED, by="key"), opinions)
     disagreements = readable.filter("at_odds").select(
@@ -40,7 +43,7 @@ def gather(reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame
         doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
     )
     wordings = mentions.select(*_SIDE, "key", "term", "phrase")
-    return merge([Evidence(listed, wordings, _rated_quotes(mentions), disagreements)])
+    return merge([Evidence(listed, wordings, _rated_quotes(mentions, topics), disagreements)])
 
 
 def merge(parts: list[Evidence]) -> Evidence:
@@ -71,15 +74,21 @@ def _starts_within_budget() -> pl.Expr:
     return pl.col("bytes").cum_sum() - pl.col("bytes") < MOST_LISTED_BYTES
 
 
-def shortened(text: pl.Expr, length: int) -> pl.Expr:
+def _shortened(text: pl.Expr, length: int) -> pl.Expr:
     return pl.when(text.str.len_chars() > length).then(text.str.head(length) + "…").otherwise(text)
 
 
 def _shown_columns() -> list[pl.Expr]:
+    # Some sites make a missing title out of the review's first words.
+    echoes = pl.col("text").str.starts_with(pl.col("title").str.strip_chars_end(".…"))
+    title = pl.when(~echoes.fill_null(False)).then("title")
     return [
         pl.col("key", "stars", "date", "language", "sentiment"),
-        shortened(pl.col("text"), LONGEST_TEXT),
-        *(shortened(pl.col(name), LONGEST_LABEL) for name in ("title", "product", "group")),
+        _shortened(pl.col("text"), LONGEST_TEXT),
+        *(
+            _shortened(label, LONGEST_LABEL)
+            for label in (title, pl.col("product"), pl.col("group"))
+        ),
     ]
 
 
@@ -106,11 +115,13 @@ def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _rated_quotes(mentions: pl.DataFrame) -> pl.DataFrame:
-    """A good quote is a clear judgement, of a readable length, from a review that bears it out."""
+def _rated_quotes(mentions: pl.DataFrame, topics: Sequence[str]) -> pl.DataFrame:
+    """A good quote judges clearly, names its topic, reads easily and fits its review's stars."""
     overall = pl.coalesce((pl.col("stars") - 3) / 2, 2 * pl.col("p_positive") - 1, 0)
     readable = pl.col("quote").str.len_bytes().is_between(*GOOD_QUOTE_BYTES)
-    quality = pl.col("confidence") + 0.15 * overall * pl.col("verdict") + 0.15 * readable
+    name = pl.lit(pl.Series(topics, dtype=pl.String).str.to_lowercase()).gather("topic")
+    named = pl.col("term").str.to_lowercase().str.starts_with(name.str.strip_suffix("s"))
+    quality = pl.col("confidence") + 0.15 * (overall * pl.col("verdict") + readable + named)
     return mentions.filter(pl.col("verdict") != 0).select(
         *_SIDE, "key", "quote", "stars", "date", "group", quality=quality.round(2)
     )

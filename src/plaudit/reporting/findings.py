@@ -5,6 +5,9 @@ from datetime import date
 
 # With fewer scored reviews than this, a report gives counts and draws no conclusion.
 FEWEST_FOR_CONCLUSIONS = 50
+SMALLEST_COST = 0.005
+# A change from longer ago than three years is history, not a trend.
+TREND_DAYS = 1096
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Tally:
 @dataclass(frozen=True)
 class Period(Tally):
     start: date
+
+
+def recent(periods: list[Period]) -> list[Period]:
+    return [period for period in periods if (periods[-1].start - period.start).days <= TREND_DAYS]
 
 
 @dataclass(frozen=True)
@@ -83,8 +90,9 @@ class Topic:
 
     @property
     def costs_stars(self) -> bool:
-        """Whether the interval rules out that the complaint costs nothing."""
-        return self.star_impact_interval is not None and self.star_impact_interval[0] > 0
+        """Whether the cost is surely above nothing, and large enough to show."""
+        low, high = self.star_impact_interval or (0, 0)
+        return low > 0 and (low + high) / 2 > SMALLEST_COST
 
     @property
     def is_growing(self) -> bool:
@@ -93,7 +101,7 @@ class Topic:
 
 @dataclass(frozen=True)
 class Move:
-    """A significant change in the share of a topic's complaints, or (`None`) of negative reviews."""
+    """A significant change in a topic's complaints or, with no topic, in negative reviews."""
 
     topic: str | None
     before: float

@@ -44,6 +44,11 @@ def mask_contacts(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(suspects, masked)
 
 
+def mask_addresses(names: pl.Series) -> pl.Series:
+    """For the names of products and groups, where a long number is an id."""
+    return names.str.replace_all(_EMAIL.pattern, MASK)
+
+
 def _mask_phone(match: re.Match[str]) -> str:
     number = match["dialled"]
     if number is None or _ORDINARY_NUMBER.fullmatch(number):

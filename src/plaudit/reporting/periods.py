@@ -2,21 +2,27 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
-MOST_PERIODS = 30
 FEWEST_PERIODS = 6
 REVIEWS_PER_PERIOD = 15
-# The unit's name, Polars' name for it, and its length in days.
+
+
+class _Unit(NamedTuple):
+    every: str
+    days: float
+    most: int
+
+
 _UNITS = {
-    "day": ("1d", 1),
-    "week": ("1w", 7),
-    "month": ("1mo", 30.5),
-    "quarter": ("1q", 91.4),
-    "year": ("1y", 365.3),
+    "day": _Unit("1d", 1, 31),
+    "week": _Unit("1w", 7, 24),
+    "month": _Unit("1mo", 30.5, 48),
+    "quarter": _Unit("1q", 91.4, 48),
+    "year": _Unit("1y", 365.3, 48),
 }
 
 
@@ -36,13 +42,16 @@ class Periods:
         margin = max(high - low, 7) / 2
         dates = days["date"].filter((numbers >= low - margin) & (numbers <= high + margin))
         span = (dates[-1] - dates[0]).days
-        most = np.clip(seen[-1] / REVIEWS_PER_PERIOD, FEWEST_PERIODS, MOST_PERIODS)
-        unit = next((name for name, (_, size) in _UNITS.items() if span / size <= most), "year")
-        every = _UNITS[unit][0]
-        starts = pl.date_range(dates.dt.truncate(every)[0], dates[-1], every, eager=True)
-        return cls(unit, tuple(starts.tail(MOST_PERIODS + 2))) if len(starts) > 1 else cls()
+        most = max(seen[-1] / REVIEWS_PER_PERIOD, FEWEST_PERIODS)
+        fitting = (
+            name for name, unit in _UNITS.items() if span / unit.days <= min(most, unit.most)
+        )
+        name = next(fitting, "year")
+        unit = _UNITS[name]
+        starts = pl.date_range(dates.dt.truncate(unit.every)[0], dates[-1], unit.every, eager=True)
+        return cls(name, tuple(starts.tail(unit.most + 2))) if len(starts) > 1 else cls()
 
     def start_of(self, dates: pl.Expr) -> pl.Expr:
         """The first day of each date's period, or null where it has none."""
-        start = dates.dt.truncate(_UNITS[self.unit][0])
+        start = dates.dt.truncate(_UNITS[self.unit].every)
         return pl.when(start.is_in(pl.Series(self.starts, dtype=pl.Date).implode())).then(start)

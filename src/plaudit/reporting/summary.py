@@ -15,7 +15,7 @@ from plaudit.models.contract import Model
 from plaudit.models.prediction import score_reviews
 from plaudit.reporting import evidence
 from plaudit.reporting.impact import HUNDREDTHS, cross_products
-from plaudit.reporting.masking import mask_contacts
+from plaudit.reporting.masking import mask_addresses, mask_contacts
 from plaudit.reporting.survey import Plan, fold, text_hash
 from plaudit.topics.mining import find_opinions
 
@@ -54,7 +54,7 @@ def summarise(rows: pl.DataFrame, plan: Plan, model: Model) -> Summary:
         reviews=reviews.group_by(_REVIEW_CELL).agg(pl.sum("hundredths"), n=_count()),
         mentions=mentions.group_by(_MENTION_CELL).agg(n=_count()),
         cross_products=_cross_products(originals, mentions, plan),
-        evidence=evidence.gather(originals, opinions, mentions),
+        evidence=evidence.gather(originals, opinions, mentions, plan.topics),
     )
 
 
@@ -81,12 +81,12 @@ def _describe(rows: pl.DataFrame, plan: Plan, model: Model) -> pl.DataFrame:
     """Score each review, place it in its cells, and then mask all that a report can show."""
     stars, p_positive = pl.col("stars"), pl.col("p_positive")
     liked = pl.when(stars >= 4).then(True).when(stars <= 2).then(False)
-    shown = [mask_contacts(rows[name]) for name in ("text", "title", "product", "group")]
     return (
         rows.with_columns(*score_reviews(rows, model), text_hash())
         .join(plan.repeated, on="hash", how="left", maintain_order="left")
         .with_columns(
-            *shown,
+            *map(mask_contacts, rows.select("text", "title")),
+            *map(mask_addresses, rows.select("product", "group")),
             key=pl.struct("text", "title", "stars", "date", "product", "group").hash(),
             period=plan.periods.start_of(pl.col("date")),
             compared=pl.col("group").cast(pl.Enum(plan.groups), strict=False).to_physical(),

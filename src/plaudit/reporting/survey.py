@@ -18,7 +18,7 @@ from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_rev
 
 Part = TypeVar("Part")
 
-TOPICS_FOLLOWED = 70
+MOST_TOPICS = 60
 MOST_GROUPS = 30
 # Strangers often write the same few words ("too many ads"), but not the same sentence.
 SHORTEST_COPY_BYTES = 30
@@ -128,9 +128,7 @@ def make_plan(whole: Survey, scope: Scope, topics_file: str | Path | None = None
     return Plan(
         scope=scope,
         catalogue=catalogue,
-        topics=tuple(getattr(catalogue, "names", None) or dict.fromkeys(catalogue.topics.values()))[
-            :TOPICS_FOLLOWED
-        ],
+        topics=catalogue.names[:MOST_TOPICS],
         periods=Periods.covering(whole.days),
         groups=_latest_versions(whole.groups) if versions else _largest_groups(whole.groups),
         groups_are_versions=versions,

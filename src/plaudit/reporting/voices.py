@@ -1,6 +1,7 @@
 """Choosing the terms, phrases and quotes that speak for each topic."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import polars as pl
 
@@ -60,7 +61,7 @@ def varied(quotes: list[Quote]) -> list[Quote]:
     chosen: list[tuple[Quote, set[tuple[str, str]]]] = []
     for quote in quotes:
         letters = quote.text.casefold()
-        pairs = set(zip(letters, letters[1:], strict=False))
+        pairs = set(pairwise(letters))
         if all(
             len(pairs & seen) <= MOST_OVERLAP * min(len(pairs), len(seen)) for _, seen in chosen
         ):

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plaudit.reporting.findings import Agreement, Change, Findings, Side, Topic, Trend
+from plaudit.reporting.findings import Agreement, Change, Findings, Quote, Topic, Trend
 from plaudit.reporting.views.words import Words
 
 
 class Highlight(NamedTuple):
-    topic: Topic
-    counts: str
-    cost: str | None
-    trend: Trend | None
-    side: Side
+    name: str
+    facts: list[str]
+    quotes: list[Quote]
+    cost: str = ""
+    trend: Trend | None = None
 
 
 class Highlights(NamedTuple):
@@ -43,15 +43,14 @@ class Narrative:
         return self.words(f"headline.{mood}")
 
     def totals(self) -> str:
-        say, overall = self.words, self.findings.overall
-        key, whole = ("split_thin", None) if self.findings.is_thin else ("split", overall.scored)
-        sides = {
-            side: count / whole if whole else count
-            for side, count in self.findings.sentiment.items()
-        }
-        sentences = [say(f"verdict.{key}", n=overall.scored, **sides)] if overall.scored else []
-        if overall.scored and (unscored := overall.reviews - overall.scored):
-            sentences.append(say("verdict.unscored", n=unscored))
+        say, overall, counts = self.words, self.findings.overall, self.findings.sentiment
+        sentences = []
+        if not self.findings.is_thin:
+            key = "split" if overall.scored == overall.reviews else "split_of_some"
+            shares = {side: n / overall.scored for side, n in counts.items()}
+            sentences.append(say(f"verdict.{key}", n=overall.scored, **shares))
+        elif overall.scored:
+            sentences.append(say("verdict.split_thin", **counts))
         if overall.mean_stars is not None:
             sentences.append(say("verdict.stars", stars=overall.mean_stars))
         return say.paragraph(sentences)
@@ -79,24 +78,9 @@ class Narrative:
 
     def highlights(self) -> list[Highlights]:
         say, findings = self.words, self.findings
-        fixes = [
-            Highlight(
-                topic,
-                say("highlight.complaints", n=topic.negative, mentions=topic.mentions),
-                say("highlight.cost", cost=topic.star_impact) if topic.costs_stars else None,
-                topic.trend,
-                topic.complaints,
-            )
-            for topic in findings.topics_named(findings.fix_first)
-        ]
+        fixes = [self._fix(topic) for topic in findings.topics_named(findings.fix_first)]
         loves = [
-            Highlight(
-                topic,
-                say("highlight.praise", n=topic.positive, mentions=topic.mentions),
-                None,
-                None,
-                topic.praise,
-            )
+            Highlight(topic.name, [self._share(topic, "positive")], topic.praise.quotes[:1])
             for topic in findings.topics_named(findings.loved)
         ]
         thin = findings.is_thin
@@ -106,10 +90,24 @@ class Narrative:
             Highlights("positive", say(f"label.{love}"), loves, say("highlight.no_praise")),
         ]
 
-    def highlight(self, item: Highlight) -> str:
-        quotes = [self.words.format("{:q}", quote.text) for quote in item.side.quotes[:1]]
-        facts = [item.topic.name, item.counts, item.cost, self.trend(item.trend), *quotes]
-        return " · ".join(filter(None, facts))
+    def _fix(self, topic: Topic) -> Highlight:
+        facts = [self._share(topic, "negative")] + [
+            self.words("highlight.mostly", group=group.name)
+            for group in self.findings.groups
+            if topic.name in group.stands_out and 2 * group.complaints[topic.name] > topic.negative
+        ]
+        cost = self.words("highlight.cost", cost=topic.star_impact) if topic.costs_stars else ""
+        return Highlight(topic.name, facts, topic.complaints.quotes[:1], cost, topic.trend)
+
+    def _share(self, topic: Topic, side: str) -> str:
+        n = getattr(topic, side)
+        share = (
+            "" if self.findings.is_thin else self.words("highlight.share", share=n / topic.mentions)
+        )
+        return self.words(f"highlight.{side}", n=n, mentions=topic.mentions) + share
+
+    def alarm(self, item: Highlight) -> str:
+        return " · ".join(filter(None, [item.cost, self.trend(item.trend)]))
 
     def cost_caveat(self) -> str:
         if not any(topic.star_impact_interval for topic in self.findings.topics):
@@ -123,13 +121,17 @@ class Narrative:
             low, high = topic.star_impact_interval
             key = "topics.cost" if topic.costs_stars else "topics.no_cost"
             sentences.append(self.words(key, cost=topic.star_impact, low=low, high=high))
+        if trend := topic.trend:
+            values = vars(trend) | {"since": self._since(trend)}
+            sentences.append(self.words("topics.trend", **values))
         return self.words.paragraph(sentences)
 
     def trend(self, trend: Trend | None) -> str:
         return self.words(f"trend.{trend.kind}", since=self._since(trend)) if trend else ""
 
     def _since(self, trend: Trend) -> str:
-        return self.words.period(trend.since, self.findings.period_unit)
+        unit = self.findings.period_unit
+        return self.words.period(trend.since, {"week": "day", "quarter": "month"}.get(unit, unit))
 
     def comparison(self, change: Change) -> str:
         unit = self.findings.period_unit
@@ -176,23 +178,28 @@ class Narrative:
         """What was read and skipped."""
         say, findings, coverage = self.words, self.findings, self.findings.coverage
         sentences = [say("about.read", n=findings.reviews, name=findings.name)]
-        if coverage.languages:
+        if len(coverage.languages) > 1:
             counts = [f"{say(f'language.{code}')} {n:,}" for code, n in coverage.languages.items()]
             sentences.append(say("about.languages", languages=say.entries["comma"].join(counts)))
-        return sentences + self.skipped()
-
-    def skipped(self) -> list[str]:
-        say, findings, coverage = self.words, self.findings, self.findings.coverage
         charted = sum(period.reviews for period in findings.periods)
-        skipped = {
-            "no_text": coverage.no_text,
-            "other_language": coverage.other_language,
-            "copies": coverage.copies,
-            "undated": charted and findings.reviews - charted,
-            "outside_dates": coverage.outside_dates,
-        }
+        left_out = self._counted(
+            copies=coverage.copies,
+            undated=charted and findings.reviews - charted,
+            outside_dates=coverage.outside_dates,
+        )
+        return sentences + self.unscored() + left_out
+
+    def unscored(self) -> list[str]:
+        coverage = self.findings.coverage
+        return self._counted(no_text=coverage.no_text, other_language=coverage.other_language)
+
+    def _counted(self, **counts: int) -> list[str]:
+        say, coverage = self.words, self.findings.coverage
         chosen = say.range(*(say.period(d) if d else "…" for d in (coverage.since, coverage.until)))
-        return [say(f"about.{k}", n=n, range=chosen) for k, n in skipped.items() if n]
+        return [say(f"about.{key}", n=n, range=chosen) for key, n in counts.items() if n]
+
+    def footnote(self) -> str:
+        return self.words.paragraph([self.cost_caveat(), *self.unscored()])
 
     def method(self) -> list[str]:
         """What was sampled, and how far to trust the figures."""

@@ -13,13 +13,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from plaudit.io.escaping import plain
-from plaudit.reporting.findings import Findings, Tally, Topic
+from plaudit.reporting.findings import Findings, Tally, Topic, recent
 from plaudit.reporting.views.narrative import Narrative
-from plaudit.reporting.views.words import percent, stars
+from plaudit.reporting.views.words import percent
 
 TOPICS_UNFOLDED = 14
 TOPICS_COMPARED = 7
 TOPICS_CHARTED = 6
+FEWEST_TO_CHART = 10
 FEWEST_FOR_SOLID_COLUMN = 10
 
 
@@ -28,6 +29,7 @@ def render_page(story: Narrative, listed: pl.DataFrame, topics: Sequence[str]) -
     environment = _environment()
     findings = story.findings
     compared = _by_complaints(findings)[:TOPICS_COMPARED]
+    chartable = [t for t in _by_complaints(findings) if t.trend or t.negative >= FEWEST_TO_CHART]
     script = _asset("reviews.js")
     return environment.get_template("page.html").render(
         findings=findings,
@@ -40,7 +42,8 @@ def render_page(story: Narrative, listed: pl.DataFrame, topics: Sequence[str]) -
         topic_names=list(topics),
         compared=compared,
         hottest=max((_highest_share(findings.groups, topic) for topic in compared), default=0),
-        charted=sorted(_by_complaints(findings), key=_trend_order)[:TOPICS_CHARTED],
+        charted=sorted(chartable, key=_trend_order)[:TOPICS_CHARTED],
+        recent=recent(findings.periods),
         unfolded=TOPICS_UNFOLDED,
         solid=FEWEST_FOR_SOLID_COLUMN,
     )
@@ -57,7 +60,7 @@ def _environment() -> Environment:
         finalize=lambda value: plain(value) if type(value) is str else value,
     )
     environment.filters.update(
-        percent=percent, stars=stars, count="{:,}".format, of=_ratio, size=_size, tidy=_tidy
+        percent=percent, count="{:,}".format, of=_ratio, size=_size, tidy=_tidy
     )
     environment.globals.update(axis_top=_axis_top, highest_share=_highest_share)
     return environment

@@ -10,7 +10,6 @@ from rich.text import Text
 from plaudit.io.escaping import plain
 from plaudit.reporting.findings import Topic
 from plaudit.reporting.views.narrative import Highlights, Narrative
-from plaudit.reporting.views.words import stars
 
 TOPICS_SHOWN = 10
 BAR_CELLS = 12
@@ -41,17 +40,16 @@ def _blocks(story: Narrative) -> Iterator[RenderableType]:
         yield Text()
         yield _topic_table(story, findings.topics[:TOPICS_SHOWN])
     yield Text()
-    yield _text(story.words.paragraph([*story.skipped(), story.cost_caveat()]), "dim")
+    yield _text(story.footnote(), "dim")
 
 
 def _highlights(story: Narrative, highlights: Highlights) -> Iterator[RenderableType]:
     yield _text(highlights.heading, f"bold {_COLOURS[highlights.sentiment]}")
     for rank, item in enumerate(highlights.items, 1):
-        facts = " · ".join(filter(None, [item.counts, item.cost, story.trend(item.trend)]))
-        yield Text.assemble(f"  {rank}. ", _text(item.topic.name, "bold"), "  ", _text(facts))
-        for quote in item.side.quotes[:1]:
-            quoted = _text(story.words.format("{:q}", quote.text), "italic")
-            yield Padding(quoted, (0, 0, 0, 5), expand=False)
+        alarm = _text(story.alarm(item), _COLOURS["negative"])
+        yield Text.assemble(f"  {rank}. ", _text(item.name, "bold"), "  ", alarm)
+        lines = [_text(story.words.format("{:q}", quote.text), "italic") for quote in item.quotes]
+        yield Padding(Group(_text(" · ".join(item.facts)), *lines), (0, 0, 0, 5), expand=False)
 
 
 def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
@@ -70,6 +68,6 @@ def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
             _text(topic.name),
             _text(f"{topic.negative:,} {against}"),
             _text(f"{favour} {topic.positive:,}"),
-            stars(topic.star_impact or 0) if topic.costs_stars else "",
+            f"{topic.star_impact:.2f}" if topic.costs_stars else "",
         )
     return table

@@ -21,8 +21,9 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def stars(amount: float) -> str:
-    places = 3 if abs(amount) < 0.0095 else 2
+def _bound(amount: float) -> str:
+    """An end of an interval, with a digit more where two would make the ends look equal."""
+    places = 3 if abs(amount) < 0.0995 else 2
     return f"{amount:z.{places}f}".replace("-", "−")
 
 
@@ -42,8 +43,8 @@ class Words(Formatter):
         if format_spec == "q":
             names = [value] if isinstance(value, str) else value
             return self.listing([self.entries["quoted"].format(name) for name in names])
-        if format_spec in ("%", "stars"):
-            return percent(value) if format_spec == "%" else stars(value)
+        if format_spec in ("%", "bound"):
+            return percent(value) if format_spec == "%" else _bound(value)
         return format(value, format_spec or ("," if isinstance(value, int) else ""))
 
     def listing(self, items: list[str]) -> str:
@@ -51,7 +52,7 @@ class Words(Formatter):
         return self.entries["last_comma"].join(filter(None, [leading, items[-1]]))
 
     def paragraph(self, sentences: list[str]) -> str:
-        return self.entries["space"].join(sentences)
+        return self.entries["space"].join(filter(None, sentences))
 
     def period(self, start: date, unit: str = "day", style: str = "period") -> str:
         return self.entries[style][unit].format(

@@ -60,7 +60,11 @@ class _Book:
     def add_summary(self) -> None:
         story, say = self.story, self.story.words
         sections = {
-            part.heading: [story.highlight(item) for item in part.items] or [part.otherwise]
+            part.heading: [
+                " · ".join(filter(None, [item.name, *item.facts, story.alarm(item)]))
+                for item in part.items
+            ]
+            or [part.otherwise]
             for part in story.highlights()
         }
         for change in self.findings.changes:

@@ -1,6 +1,6 @@
 // The searchable list. Customers' words reach the page only as text nodes.
 "use strict";
-const PAGE_SIZE = 15;
+const PAGE_SIZE = 12;
 const SIDES = ["negative", "neutral", "positive"];
 const byId = (id) => document.getElementById(id);
 const names = JSON.parse(byId("names-data").textContent);
@@ -88,7 +88,8 @@ function reviewItem(review) {
   if (review.title) words.append(element("h3", "", ...highlighted(review.title, [])));
   if (review.text) words.append(element("p", "", ...highlighted(review.text, opinions(review))));
   const byline = element("span", "byline", ...facts.map((fact) => element("span", "", fact)));
-  const item = element("li", "review", element("div", "", element("span", `key ${side}`, names.label[side]), byline), words);
+  const verdict = element("span", `key ${side}`, [names.label[side], chosen("topic")].filter(Boolean).join(" · "));
+  const item = element("li", "review", element("div", "", verdict, byline), words);
   item.tabIndex = -1;
   return item;
 }
