@@ -32,6 +32,8 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
 
     name: ClassVar[str]
     needs_labels: ClassVar[bool] = True
+    #: Whether `train` can afford to fit it once for each fold.
+    trains_quickly: ClassVar[bool] = False
     scores_any_language = True
 
     def __init_subclass__(cls, **options: Any) -> None:

@@ -51,6 +51,12 @@ class Corpus:
             self._derived[key] = compute(self, *settings)
         return self._derived[key]
 
+    @property
+    def whole_bytes(self) -> int:
+        """The size of all that `derive` would work on."""
+        texts = self._part_of[0].buffer if self._part_of else self.buffer
+        return int(texts.ends.sum() - texts.starts.sum())
+
     def texts(self) -> list[str]:
         return [self.buffer.text(row) for row in range(len(self))]
 

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 # Each method's module under `plaudit.models`, and its class. They import scikit-learn, which
 # takes a second, so each is imported only when asked for.
 METHODS = {
+    "nbsvm": ("linear.nbsvm", "NBSVM"),
+    "multinomial-nb": ("linear.bayes", "MultinomialNB"),
+    "bernoulli-nb": ("linear.bayes", "BernoulliNB"),
+    "maxent": ("linear.maxent", "MaxEnt"),
     "random": ("linear.guessing", "RandomGuess"),
 }
 

@@ -1,21 +1,39 @@
 """A corpus as tokens: the start of every method that keeps a vocabulary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, Self
 
 import numpy as np
 import polars as pl
+from numpy import uint64
 from numpy.typing import NDArray
 
 from plaudit.models.corpus import Corpus
-from plaudit.text.characters import character_table
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import HAN, KANA, character_table
 from plaudit.text.compiling import kernel
+from plaudit.text.languages import CHINESE, JAPANESE, language_codes
+from plaudit.text.spans import span_strings
 from plaudit.text.threads import map_shares
-from plaudit.text.tokens import END, HASH, START, tokenise
+from plaudit.text.tokens import END, HASH, KIND, START, token_space, tokenise
+from plaudit.text.wordlists import word_lists
+from plaudit.text.words import LANGUAGES, Words, split_words
 
 #: What a token of Chinese or Japanese is. Scripts that use spaces are always split into words.
 Segmentation = Literal["characters", "words", "juman"]
+WORD_HASH_BASE = 0x2C1B3C6D
+
+
+@kernel
+def _gather(
+    values: NDArray[Any], starts: NDArray[np.int64], offsets: NDArray[np.int64], out: NDArray[Any]
+) -> None:
+    for row in range(len(starts)):
+        source, target = values[starts[row] :], out[offsets[row] : offsets[row + 1]]
+        for at in range(len(target)):
+            target[at] = source[at]
 
 
 @dataclass(frozen=True)
@@ -33,11 +51,22 @@ class Ragged:
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.offsets)
 
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        """The text that each value belongs to."""
+        return np.repeat(np.arange(len(self.offsets) - 1), self.lengths)
+
     def __getitem__(self, rows: NDArray[np.int64]) -> Self:
-        lengths = self.lengths[rows]
-        shifts = self.offsets[rows] - (np.cumsum(lengths) - lengths)
-        positions = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
-        return self.from_lengths(self.values.take(positions, axis=0), lengths)
+        lengths, shape = self.lengths[rows], self.values.shape[1:]
+        part = self.from_lengths(np.empty((lengths.sum(), *shape), self.values.dtype), lengths)
+        width = shape[0] if shape else 1
+        starts, offsets = self.offsets[rows] * width, part.offsets * width
+        _gather(self.values.ravel(), starts, offsets, part.values.ravel())
+        return part
+
+    def keep(self, mask: NDArray[np.bool_]) -> Self:
+        kept = np.flatnonzero(mask)
+        return type(self)(self.values.take(kept, axis=0), np.searchsorted(kept, self.offsets))
 
 
 @kernel
@@ -47,46 +76,112 @@ def _tokenise_all(
     ends: NDArray[np.int64],
     table: NDArray[np.uint32],
     tokens: NDArray[np.uint32],
+    out: NDArray[np.uint32],
     lengths: NDArray[np.int64],
 ) -> int:
     total = 0
     for row in range(len(starts)):
-        lengths[row] = tokenise(data, starts[row], ends[row], table, tokens[total:])
+        lengths[row] = tokenise(data, starts[row], ends[row], table, tokens)
+        for column in range(out.shape[1]):
+            for index in range(lengths[row]):
+                out[uint64(total + index), column] = tokens[uint64(index), column]
         total += lengths[row]
     return total
 
 
-def tokens(corpus: Corpus, segmentation: Segmentation) -> Ragged:
-    """Each text's tokens, as rows with the columns of `text.tokens`. Call it through `derive`."""
-    texts = corpus.buffer
+def _tokenise(texts: TextBuffer, last_column: int) -> Ragged:
     lengths = np.empty(len(texts), np.int64)
 
     def work(rows: slice) -> NDArray[np.uint32]:
         starts, ends = texts.starts[rows], texts.ends[rows]
-        room = np.empty(((ends - starts).sum(), 5), np.uint32)
-        return room[
-            : _tokenise_all(texts.data, starts, ends, character_table(), room, lengths[rows])
-        ]
+        # Pages of this room that no token reaches are never given memory.
+        out = np.empty(((ends - starts).sum(), last_column + 1), np.uint32)
+        room = token_space(starts, ends), out, lengths[rows]
+        return out[: _tokenise_all(texts.data, starts, ends, character_table(), *room)]
 
     return Ragged.from_lengths(np.concatenate(map_shares(work, texts)), lengths)
 
 
+def _join(found: Ragged, continues: NDArray[np.bool_]) -> Ragged:
+    """Make each token that `continues` a part of the one before it."""
+    firsts = np.flatnonzero(~continues)
+    words = found.keep(~continues)
+    lengths = np.diff(firsts, append=len(continues))
+    words.values[:, END] = found.values[firsts + lengths - 1, END]
+    # A polynomial hash, with the first token's unchanged.
+    places = np.arange(len(continues)) - np.repeat(firsts, lengths)
+    powers = np.uint32(WORD_HASH_BASE) ** np.arange(lengths.max(initial=0), dtype=np.uint32)
+    words.values[:, HASH] = np.add.reduceat(found.values[:, HASH] * powers[places], firsts)
+    return words
+
+
+def rows_by_language(texts: TextBuffer) -> dict[str, NDArray[np.int64]]:
+    """The texts that each segmenter gets. The English one splits any script that uses spaces."""
+    codes = language_codes(texts)
+    chinese, japanese = codes == CHINESE, codes == JAPANESE
+    masks = {"en": ~(chinese | japanese), "zh": chinese, "ja": japanese}
+    return {language: np.flatnonzero(mask) for language, mask in masks.items() if mask.any()}
+
+
+def _split(texts: TextBuffer, rows: NDArray[np.int64], language: str) -> Words:
+    return split_words(span_strings(texts.spans(texts.starts[rows], texts.ends[rows])), language)
+
+
+def tagged_words(texts: TextBuffer) -> Iterator[tuple[NDArray[np.int64], Words]]:
+    """For each language, the rows that are in it and their words."""
+    for language, rows in rows_by_language(texts).items():
+        yield rows, _split(texts, rows, language)
+
+
+def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bool_]:
+    """For each byte of Chinese and Japanese texts, whether a word begins there."""
+    begins = np.ones(len(texts.data), np.bool_)
+    for language, rows in rows_by_language(texts).items():
+        if language == "en":
+            continue
+        spans = texts.spans(texts.starts[rows], texts.ends[rows])
+        begins[np.repeat(np.isin(np.arange(len(texts)), rows), texts.ends - texts.starts)] = False
+        if (language, segmentation) == ("ja", "juman"):
+            from plaudit.text.ja.juman import word_starts
+
+            begins[word_starts(spans)] = True
+        else:
+            words = _split(texts, rows, language)
+            shifts = np.repeat(spans.starts - words.texts.starts, np.diff(words.offsets))
+            begins[words.spans.starts + shifts] = True
+    return begins
+
+
+def tokens(corpus: Corpus, segmentation: Segmentation) -> Ragged:
+    """Each text's tokens, as rows with the columns of `text.tokens`. Call it through `derive`."""
+    found = _tokenise(corpus.buffer, END)
+    unspaced = np.isin(found.values[:, KIND], (HAN, KANA))
+    if segmentation == "characters" or not unspaced.any():
+        return found
+    texts = TextBuffer.from_series(span_strings(corpus.buffer))  # Now end to end.
+    places = np.repeat(texts.starts, found.lengths) + found.values[:, START]
+    continues = unspaced & np.roll(unspaced, 1) & ~_word_starts(texts, segmentation)[places]
+    continues[found.offsets[:-1][found.lengths > 0]] = False
+    return _join(found, continues)
+
+
 def token_hashes(corpus: Corpus, segmentation: Segmentation) -> Ragged:
     """Each text's tokens as 32-bit hashes of their folded forms. Call it through `derive`."""
-    found = corpus.derive(tokens, segmentation)
+    if segmentation == "characters":
+        found = _tokenise(corpus.buffer, HASH)
+    else:
+        found = corpus.derive(tokens, segmentation)
     return Ragged(np.ascontiguousarray(found.values[:, HASH]), found.offsets)
 
 
 def hash_words(words: Sequence[str] | pl.Series) -> NDArray[np.uint32]:
-    """The hash that each word has as a token."""
-    found = token_hashes(Corpus(words), "characters")
-    hashes = np.zeros(len(found.lengths), np.uint32)
-    for place in range(found.lengths.max(initial=0)):
-        longer = found.lengths > place
-        hashes[longer] = (
-            hashes[longer] * np.uint32(0x2C1B3C6D)
-            + found.values[found.offsets[:-1][longer] + place]
-        )
+    """The hash that each word has as a token, or 0 for one that holds no token."""
+    found = _tokenise(Corpus(words).buffer, END)
+    present = found.lengths > 0
+    continues = np.ones(len(found.values), np.bool_)
+    continues[found.offsets[:-1][present]] = False
+    hashes = np.zeros(len(present), np.uint32)
+    hashes[present] = _join(found, continues).values[:, HASH]
     return hashes
 
 
@@ -102,8 +197,21 @@ def vocabulary(corpus: Corpus, segmentation: Segmentation) -> pl.DataFrame:
     )
     first = distinct["first"].to_numpy()
     origins = corpus.buffer.starts[np.searchsorted(found.offsets, first, "right") - 1]
-    spans = corpus.buffer.spans(
-        origins + found.values[first, START], origins + found.values[first, END]
-    )
-    words = pl.Series(Corpus(spans).texts(), dtype=pl.String).str.to_lowercase()
+    starts, ends = origins + found.values[first, START], origins + found.values[first, END]
+    words = span_strings(corpus.buffer.spans(starts, ends)).str.to_lowercase()
     return distinct.select("hash", "count", word=words.str.replace_all(r"\s+", "."))
+
+
+@cache
+def stop_word_hashes() -> NDArray[np.uint32]:
+    lists = (words for name in LANGUAGES for words in word_lists(name, "stop_words").values())
+    return np.unique(hash_words([word for words in lists for word in words]))
+
+
+def without_words(hashes: Ragged, dropped: NDArray[np.uint32]) -> Ragged:
+    return hashes.keep(~is_among(hashes.values, dropped)) if len(dropped) else hashes
+
+
+def is_among(hashes: NDArray[np.uint32], listed: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """`np.isin`, several times as fast."""
+    return pl.Series(hashes).is_in(listed.tolist()).to_numpy()

@@ -1,6 +1,5 @@
 """The baseline that every method must beat."""
 
-import zlib
 from typing import ClassVar
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.special import logit
 
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
+from plaudit.models.holdout import text_draws
 from plaudit.models.storage import SavedModel
 
 
@@ -16,6 +16,8 @@ class RandomGuess(Method):
     """Guesses each class as often as it occurred in training."""
 
     name: ClassVar[str] = "random"
+    trains_quickly: ClassVar[bool] = True
+
     random_state: int = 0
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
@@ -23,16 +25,7 @@ class RandomGuess(Method):
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
         # The draw comes from the text, so that it is the same in any batch.
-        texts = corpus.buffer
-        spans = zip(texts.starts.tolist(), texts.ends.tolist(), strict=True)
-        draws = np.array(
-            [zlib.crc32(texts.data[start:end].data) for start, end in spans], np.uint64
-        )
-        for multiplier in np.random.default_rng(self.random_state).integers(
-            2**64, size=2, dtype="u8"
-        ):
-            draws = (draws ^ draws >> 32) * (multiplier | 1)
-        return logit(self.positive_share_) - logit(((draws >> 32) + 0.5) / 2**32)
+        return logit(self.positive_share_) - logit(text_draws(corpus.buffer, self.random_state))
 
     def _arrays(self) -> Arrays:
         return {"positive_share": self.positive_share_}

@@ -1,0 +1,39 @@
+"""Holding some reviews out of training, to see how a model does on reviews that it has not met."""
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.spans import span_hashes
+
+FOLDS = 5
+#: Accuracy on this many reviews is good to about a point.
+ENOUGH_HELD_OUT = 4000
+
+
+def text_draws(texts: TextBuffer, seed: int) -> NDArray[np.float64]:
+    """A random number between 0 and 1 for each text, the same for its copies and in any batch."""
+    draws = span_hashes(texts) + uint64(1)
+    for multiplier in np.random.default_rng(seed).integers(2**64, size=2, dtype=uint64):
+        draws ^= draws >> uint64(32)
+        draws *= multiplier | uint64(1)
+    return ((draws >> uint64(32)) + 0.5) / 2**32
+
+
+def held_out_folds(
+    texts: TextBuffer, positive: NDArray[np.bool_], seed: int = 0, folds: int = FOLDS
+) -> list[NDArray[np.bool_]]:
+    """Masks of rows to hold out in turn: every fold of a small corpus, or one of a large one.
+
+    Classes are spread evenly and copies stay together. Each fold leaves both classes to train on.
+    """
+    draws, rarer = text_draws(texts, seed), min(positive.mean(), 1 - positive.mean())
+    enough = ENOUGH_HELD_OUT / (2 * rarer) ** 0.5 / len(texts)
+    cuts = np.arange(min(folds, np.ceil(enough * folds)) + 1) * min(1 / folds, enough)
+    fold_of = np.empty(len(texts), np.int8)
+    for members in (positive, ~positive):
+        limits = np.quantile(draws[members], cuts[1:].clip(max=1), method="inverted_cdf")
+        fold_of[members] = np.searchsorted(limits, draws[members])
+    masks = (fold_of == fold for fold in range(len(cuts) - 1))
+    return [held for held in masks if held.any() and 0 < positive[~held].sum() < (~held).sum()]

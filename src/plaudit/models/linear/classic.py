@@ -1,0 +1,106 @@
+"""What naive Bayes and MaxEnt share: their features, and one weight for each."""
+
+from abc import abstractmethod
+from typing import ClassVar, Literal
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from plaudit.errors import PlauditError
+from plaudit.models.base import Arrays, Method
+from plaudit.models.corpus import Corpus
+from plaudit.models.linear.features import (
+    FeatureSet,
+    feature_counts,
+    feature_places,
+    information_gain,
+)
+from plaudit.models.storage import SavedModel
+from plaudit.models.tokenising import Segmentation, stop_word_hashes
+from plaudit.text.buffer import TextBuffer
+
+
+class ClassicLinear(Method):
+    """A subclass supplies `_weigh`. docs/methods.md describes the settings."""
+
+    trains_quickly: ClassVar[bool] = True
+    counts_repeats: ClassVar[bool] = False
+
+    ngrams: Literal[1, 2, 3] = 2
+    phrases: bool = False
+    stop_words: bool = False
+    select: int | None = None
+    segmentation: Segmentation = "characters"
+    balanced: bool = True
+
+    @abstractmethod
+    def _weigh(
+        self, matrix: csr_array, positive: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.float64], float]:
+        """The weight of each column, and the bias."""
+
+    def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
+        self.stop_words_ = stop_word_hashes() if self.stop_words else np.empty(0, np.uint32)
+        keys, matrix = self._features(corpus)
+        # The columns are the whole corpus's: those that only other folds have must go.
+        kept = np.zeros(len(keys), np.bool_)
+        kept[matrix.indices] = True
+        if not kept.any():
+            raise PlauditError("The training reviews hold no words. Check the text column.")
+        if self.select:
+            having = class_totals(presence(matrix), positive)[:, kept]
+            gains = information_gain(having, np.bincount(positive))
+            kept[np.flatnonzero(kept)[np.argsort(-gains, kind="stable")[self.select :]]] = False
+        self.keys_ = keys[kept]
+        self.weights_, self.bias_ = self._weigh(matrix if kept.all() else matrix[:, kept], positive)
+
+    def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
+        keys, matrix = self._features(corpus)
+        return matrix @ self._weights_of(keys) + self.bias_
+
+    def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        """The `row`, `start`, `end` (in bytes) and `weight` of each known feature."""
+        places = feature_places(Corpus(texts), self._feature_set())
+        weight = pl.lit(self._weights_of(places["key"].to_numpy()))
+        shares = 1 if self.counts_repeats else pl.len().over("row", "key")
+        weighed = places.select("row", "start", "end", weight=weight / shares)
+        return weighed.filter(pl.col("weight") != 0).sort("row", "start", "end")
+
+    def _feature_set(self) -> FeatureSet:
+        stop_words = tuple(self.stop_words_.tolist())
+        return FeatureSet(self.segmentation, int(self.ngrams), self.phrases, stop_words)
+
+    def _features(self, corpus: Corpus) -> tuple[NDArray[np.uint64], csr_array]:
+        counts = corpus.derive(feature_counts, self._feature_set())
+        return counts.keys, counts.matrix if self.counts_repeats else presence(counts.matrix)
+
+    def _weights_of(self, keys: NDArray[np.uint64]) -> NDArray[np.float64]:
+        places = np.searchsorted(self.keys_, keys).clip(max=len(self.keys_) - 1)
+        return np.where(self.keys_[places] == keys, self.weights_[places], 0)
+
+    def _arrays(self) -> Arrays:
+        return {
+            "keys": self.keys_,
+            "weights": self.weights_,
+            "bias": np.array([self.bias_]),
+            "stop_words": self.stop_words_,
+        }
+
+    def _restore(self, saved: SavedModel) -> None:
+        self.keys_ = saved.array("keys", np.uint64, None)
+        self.weights_ = saved.array("weights", np.float64, len(self.keys_))
+        self.bias_ = saved.array("bias", np.float64, 1).item()
+        self.stop_words_ = saved.array("stop_words", np.uint32, None)
+        if not len(self.keys_) or (self.keys_[1:] <= self.keys_[:-1]).any():
+            raise ValueError("keys are missing or out of order")
+
+
+def presence(matrix: csr_array) -> csr_array:
+    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def class_totals(matrix: csr_array, positive: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Each column's sum over the negative rows, and over the positive ones."""
+    return (matrix.T @ np.eye(2)[positive.astype(np.intp)]).T

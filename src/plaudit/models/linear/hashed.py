@@ -1,0 +1,130 @@
+"""Scoring with a table of weights for hashed n-grams, each counted once in a review."""
+
+import math
+import threading
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy import uint32, uint64
+from numpy.typing import NDArray
+
+from plaudit.models.base import Arrays
+from plaudit.models.corpus import Corpus
+from plaudit.models.storage import SavedModel
+from plaudit.models.tokenising import Ragged
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import character_table
+from plaudit.text.compiling import inlined, kernel
+from plaudit.text.ngrams import FEATURES_PER_TOKEN, feature_space, hash_features
+from plaudit.text.threads import map_shares
+from plaudit.text.tokens import KIND, token_space
+
+SLOT_BITS = 22
+SLOTS = 1 << SLOT_BITS
+
+
+class _Scratch(threading.local):
+    def __init__(self) -> None:
+        # A bit for each slot fits the processor's cache. Kernels leave it all zeros.
+        self.seen = np.zeros(SLOTS // 8, np.uint8)
+
+
+_scratch = _Scratch()
+
+
+@inlined
+def length_scale(slot_count: int) -> float:
+    return 1 / math.sqrt(slot_count + 1)
+
+
+@kernel
+def _hash_rows(
+    data: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    table: NDArray[np.uint32],
+    tokens: NDArray[np.uint32],
+    features: NDArray[np.uint32],
+    seen: NDArray[np.uint8],
+    slots: NDArray[np.uint32],
+    weights: NDArray[np.float32],
+    results: NDArray[np.float64],
+) -> int:
+    """With `weights`, give each text's score. With none, keep its slots and give their number."""
+    total = 0
+    for row in range(len(starts)):
+        first = total
+        for index in range(hash_features(data, starts[row], ends[row], table, tokens, features)):
+            for kind in range(FEATURES_PER_TOKEN):
+                slot = features[uint64(index), kind] >> uint32(32 - SLOT_BITS)
+                byte, bit = uint64(slot >> 3), 1 << (slot & 7)
+                slots[uint64(total)] = slot
+                total += seen[byte] & bit == 0
+                seen[byte] |= bit
+        for slot in slots[first:total]:
+            seen[uint64(slot >> 3)] = 0
+        results[row] = total - first
+        if len(weights):
+            score = 0.0
+            for slot in slots[:total]:
+                score += weights[slot]
+            results[row], total = score * length_scale(total), 0
+    return total
+
+
+def distinct_slots(corpus: Corpus) -> Ragged:
+    texts, lengths = corpus.buffer, np.empty(len(corpus))
+
+    def work(rows: slice) -> NDArray[np.uint32]:
+        starts, ends = texts.starts[rows], texts.ends[rows]
+        tokens = token_space(starts, ends)
+        # Pages of this room that no slot reaches are never given memory.
+        slots = np.empty(FEATURES_PER_TOKEN * (ends - starts + 1).sum(), uint32)
+        room = tokens, feature_space(tokens), _scratch.seen, slots, np.empty(0, np.float32)
+        return slots[
+            : _hash_rows(texts.data, starts, ends, character_table(), *room, lengths[rows])
+        ]
+
+    return Ragged.from_lengths(np.concatenate(map_shares(work, texts)), lengths.astype(np.int64))
+
+
+class HashedWeights(NamedTuple):
+    slots: NDArray[np.float32]
+    bias: float
+
+    def log_odds(self, texts: TextBuffer) -> NDArray[np.float64]:
+        scores = np.empty(len(texts))
+
+        def work(rows: slice) -> None:
+            self._score(texts, rows, scores[rows])
+
+        map_shares(work, texts)
+        return scores + self.bias
+
+    def _score(
+        self, texts: TextBuffer, rows: slice, scores: NDArray[np.float64]
+    ) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+        """Fill `scores`, and return room that begins with the last row's tokens and features."""
+        starts, ends = texts.starts[rows], texts.ends[rows]
+        tokens = token_space(starts, ends)
+        tokens[:, KIND] = 0
+        features = feature_space(tokens)
+        room = tokens, features, _scratch.seen, np.empty(features.size, uint32)
+        _hash_rows(texts.data, starts, ends, character_table(), *room, self.slots, scores)
+        return tokens, features
+
+    def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        raise NotImplementedError
+
+    def arrays(self) -> Arrays:
+        used = self.slots != 0
+        bias = np.array([self.bias])
+        return {"used": np.packbits(used), "weights": self.slots[used], "bias": bias}
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel) -> Self:
+        used = np.unpackbits(saved.array("used", np.uint8, SLOTS // 8)).view(np.bool_)
+        slots = np.zeros(SLOTS, np.float32)
+        slots[used] = saved.array("weights", np.float32, np.count_nonzero(used))
+        return cls(slots, saved.array("bias", np.float64, 1).item())

@@ -1,0 +1,98 @@
+"""Maximum entropy, which for two classes is logistic regression.
+
+It is solved by dual coordinate descent (Yu, Huang and Lin 2011), which needs a few dozen passes
+where there are far more features than reviews.
+"""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from plaudit.errors import PlauditError
+from plaudit.models.linear.classic import ClassicLinear
+from plaudit.text.compiling import inlined, kernel
+
+MOST_PASSES, TOLERANCE = 1000, 3e-3
+NEWTON_STEPS = 50
+# The bias is trained as a feature of this squared size, and its penalty is centred anew on it
+# after each pass (the method of multipliers), so that in the end it bears none.
+BIAS_SIZE = 1.0
+
+
+@inlined
+def _best_error(margin: float, reach: float) -> float:
+    """The `p` in (0, 1) at which `logit(p) + margin + reach * p` is 0."""
+    mirrored = margin + reach / 2 < 0
+    if mirrored:
+        margin = -margin - reach
+    # Below 0 the function is convex in the logit, so Newton's steps fall straight to its root.
+    log_odds = min(-margin, 0.0)
+    for _ in range(NEWTON_STEPS):
+        p = 1 / (1 + math.exp(-log_odds))
+        step = (log_odds + margin + reach * p) / (1 + reach * p * (1 - p))
+        log_odds -= step
+        if step < 1e-5:
+            break
+    return 1 - p if mirrored else p
+
+
+@kernel
+def _descend(
+    columns: NDArray[np.int32],
+    bounds: NDArray[np.int32],
+    order: NDArray[np.int64],
+    signs: NDArray[np.float64],
+    costs: NDArray[np.float64],
+    errors: NDArray[np.float64],
+    weights: NDArray[np.float64],
+    bias: float,
+) -> tuple[float, float]:
+    """One pass over the rows. Returns the bias, and the most that a row's margin moved."""
+    moved = 0.0
+    for row in order:
+        features, score = columns[bounds[row] : bounds[row + 1]], bias
+        for column in features:
+            score += weights[uint64(column)]
+        reach = costs[row] * (len(features) + BIAS_SIZE)
+        error = _best_error(signs[row] * score - reach * errors[row], reach)
+        change, errors[row] = error - errors[row], error
+        moved = max(moved, abs(change) * reach)
+        step = change * costs[row] * signs[row]
+        for column in features:
+            weights[uint64(column)] += step
+        bias += step * BIAS_SIZE
+    return bias, moved
+
+
+class MaxEnt(ClassicLinear):
+    """Logistic regression on which features a review has. A smaller `C` shrinks weights more."""
+
+    name: ClassVar[str] = "maxent"
+
+    C: float = 1.0
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.C == 0:
+            raise PlauditError("maxent's C cannot be 0. It takes a number above 0.")
+
+    def _weigh(
+        self, matrix: csr_array, positive: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.float64], float]:
+        signs = np.where(positive, 1.0, -1.0)
+        shares = np.where(positive, positive.mean(), 1 - positive.mean())
+        costs = self.C / (2 * shares) if self.balanced else np.full(len(signs), float(self.C))
+        errors, weights, bias = np.zeros(len(signs)), np.zeros(matrix.shape[1]), 0.0
+        shuffle = np.random.default_rng(0).permutation
+        for self.n_iter_ in range(MOST_PASSES):
+            rows = matrix.indices, matrix.indptr, shuffle(len(signs)), signs, costs
+            bias, moved = _descend(*rows, errors, weights, bias)
+            drift = BIAS_SIZE * np.sum(errors * costs * signs)
+            bias += drift
+            if max(moved, abs(drift)) < TOLERANCE:
+                break
+        return weights, bias
