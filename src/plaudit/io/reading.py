@@ -17,11 +17,10 @@ from plaudit.io.limits import check_columns, check_length
 from plaudit.io.meaning.choosing import NoReviewsError, make_plan
 from plaudit.io.meaning.labels import ZERO_ONE, is_polar
 from plaudit.io.meaning.plan import SCHEMA, Misses, Plan, describe_misses
-from plaudit.io.memory import as_frame, texts_as_table
+from plaudit.io.memory import as_frame
+from plaudit.io.memory import texts_as_table as texts_as_table
 from plaudit.io.options import ReadOptions
 from plaudit.io.table import Table, slices
-
-__all__ = ["SCHEMA", "Batch", "ReviewSource", "convert", "open_reviews", "read", "texts_as_table"]
 
 _MOST_NOTES = 30
 
@@ -181,18 +180,19 @@ def read(source: Any, **options: Any) -> pl.DataFrame:
     where the source has none, and then the source's other columns. `options` are the fields of
     `ReadOptions`, such as `text_column`. What was undecidable or skipped is logged as a warning.
     """
-    return pl.concat(batch.reviews for batch in _open_aloud(source, options).batches())
+    return pl.concat(batch.reviews for batch in open_aloud(source, options).batches())
 
 
 def convert(source: Any, output: str | Path, **options: Any) -> None:
     """Write what `read` would return, without holding it in memory. The suffix sets the format."""
     from plaudit.io.writing import write_table
 
-    reviews = _open_aloud(source, options)
+    reviews = open_aloud(source, options)
     write_table((batch.reviews for batch in reviews.batches()), output, inputs=reviews.paths)
 
 
-def _open_aloud(source: Any, options: dict[str, Any]) -> ReviewSource:
+def open_aloud(source: Any, options: dict[str, Any]) -> ReviewSource:
+    """`open_reviews` for library calls: options by keyword, and notes logged as warnings."""
     known = [field.name for field in fields(ReadOptions)]
     if unknown := set(options) - set(known):
         raise PlauditError(f"There is no option {min(unknown)!r}. Use {', '.join(known)}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from plaudit.io.reading import Batch, ReviewSource, _open_aloud, texts_as_table
+from plaudit.io.reading import Batch, ReviewSource, open_aloud, texts_as_table
 from plaudit.models.contract import Model
 from plaudit.models.loading import load
 from plaudit.reporting.analysis import analyse
@@ -40,7 +40,7 @@ def report(
     `report_language` (`en`, `zh` or `ja`), or else in the language of most reviews.
     """
     scope = Scope.parse(by, since, until)
-    source = _open_aloud(
+    source = open_aloud(
         reviews if _names_files(reviews) else texts_as_table(reviews), read_options
     )
     return build_report(source, load(model), scope, topics, report_language)
