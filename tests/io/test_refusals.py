@@ -57,7 +57,7 @@ BAD_FILES = {
     "deeper.json": ('{"a":' * 500 + "1" + "}" * 500, "nested deeper"),
     "deep.jsonl": ('{"text": "Fine."}\n' * 60 + '{"a":' + "[" * 99_999 + "]" * 99_999 + "}", "nested"),
     "deep.xml": ("<a>" * 100_000, "nested deeper"),
-    "wide.csv": (",".join(["text", *(f"c{n}" for n in range(6_000))]) + "\nGood", "5,000 columns"),
+    "wide.csv": (",".join(["text", *(f"field {n}" for n in range(6_000))]) + "\nGood", "5,000 columns"),
     "wide.jsonl": ("\n".join(f'{{"text": "Fine.", "k{n}": 1}}' for n in range(6_000)), "5,000 columns"),
     "far.xlsx": (far_cell(), "stray cell"),
     "onion.zip": (zipped(zipped(zipped(zipped(CSV)))), "within one another"),

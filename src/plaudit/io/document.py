@@ -9,7 +9,9 @@ from pathlib import Path, PurePath
 from plaudit.errors import PlauditError
 from plaudit.io.limits import check_length
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 12 << 20
+# The first block is looked over several times, to find the format.
+_FIRST_BYTES = 2 << 20
 # What review exports come in. Fewer candidates make short files come out right.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -53,7 +55,9 @@ class Document:
         size = self.path.stat().st_size
         decoder, done = None, 0
         with self.path.open("rb") as file:
-            while block := file.read(min(BLOCK_BYTES, size - done)):
+            while block := file.read(
+                min(BLOCK_BYTES if done else _FIRST_BYTES, BLOCK_BYTES, size - done)
+            ):
                 is_first, done = not done, done + len(block)
                 # ASCII says nothing of the encoding, however much of it comes first.
                 if not self.encoding and (not block.isascii() or (is_first and _is_wide(block))):

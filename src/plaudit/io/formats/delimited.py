@@ -28,6 +28,7 @@ from plaudit.io.table import Chunk, Table
 _SEPARATORS = "\t;|,\x01"
 _ONE_COLUMN = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
+_CLOSING_QUOTE = re.compile(rb'(?:[\w.!?]|[\x80-\xff])"(?!")')
 _SMALL_BYTES = 100_000
 _LINES_TO_STEP_BACK = 200
 
@@ -215,7 +216,9 @@ class _Reader:
 def _after_last_row(data: bytes) -> int:
     """The last line end that lies outside quotes, or 0."""
     cut = after_last_line(data)
-    is_inside = data.count(b'"', 0, cut) % 2
+    # Counting from a quote that can only be a closing one saves counting them all.
+    closing = _CLOSING_QUOTE.search(data, max(0, cut - _SMALL_BYTES), cut)
+    is_inside = data.count(b'"', closing.end() if closing else 0, cut) % 2
     for _ in range(_LINES_TO_STEP_BACK):
         if not is_inside:
             return cut
@@ -231,4 +234,6 @@ def _counts_rows(rows: list[Cells]) -> bool:
 
 def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
     names = unescape_formulas(pl.Series(frame.columns))
-    return pl.DataFrame(dict(zip(names, map(unescape_formulas, frame), strict=True)))
+    suspects = frame.select(pl.all().str.starts_with("'").any()).row(0)
+    columns = (unescape_formulas(c) if s else c for c, s in zip(frame, suspects, strict=True))
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))
