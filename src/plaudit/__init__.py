@@ -10,11 +10,14 @@ if TYPE_CHECKING:
     from plaudit.models.loading import load
     from plaudit.models.prediction import explain, predict
     from plaudit.reporting.building import report
+    from plaudit.reporting.comparison.building import compare, evaluate
     from plaudit.topics.mining import opinions
 
 __all__ = [
     "PlauditError",
+    "compare",
     "convert",
+    "evaluate",
     "explain",
     "load",
     "opinions",
@@ -25,7 +28,9 @@ __all__ = [
 
 # Imported on first use: `plaudit --help` must not wait for Polars and Numba.
 _HOMES = {
+    "compare": "plaudit.reporting.comparison.building",
     "convert": "plaudit.io.reading",
+    "evaluate": "plaudit.reporting.comparison.building",
     "explain": "plaudit.models.prediction",
     "load": "plaudit.models.loading",
     "opinions": "plaudit.topics.mining",

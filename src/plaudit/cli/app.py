@@ -8,8 +8,10 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from plaudit.cli.compare import compare
 from plaudit.cli.console import say
 from plaudit.cli.convert import convert
+from plaudit.cli.evaluate import evaluate
 from plaudit.cli.opinions import opinions
 from plaudit.cli.report import report
 from plaudit.errors import PlauditError
@@ -21,7 +23,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, opinions, convert):
+for command in (report, opinions, convert, evaluate, compare):
     app.command(command)
 
 

@@ -1,0 +1,1 @@
+"""Measuring methods fairly: splits, metrics and tests of significance."""
