@@ -1,0 +1,1 @@
+"""Published studies, run again with plaudit's methods. docs/replications.md discusses them."""
