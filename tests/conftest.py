@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,3 +31,18 @@ def run_plaudit(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium. Not kept for the session, since it holds the thread's event loop."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    if not (path := next(filter(None, found), None)):
+        pytest.skip("Chromium is not on PATH")
+    quiet = ["background-networking", "component-update", "sync"]
+    with playwright.sync_playwright() as driver:
+        flags = [*(f"--disable-{feature}" for feature in quiet), "--no-first-run"]
+        chromium = driver.chromium.launch(executable_path=path, args=flags)
+        yield chromium
+        chromium.close()
