@@ -103,9 +103,9 @@ def _is_trainable(given: Any) -> bool:
     """A misspelt name counts as a method's, whose error lists those that there are."""
     if not isinstance(given, str):
         return hasattr(given, "fit")
-    if given in BUILT_IN_MODELS or given.startswith("hf:"):
-        return False
     name = given.partition(":")[0]
+    if name in (*BUILT_IN_MODELS, "hf"):
+        return False
     return name in METHODS or not (_is_saved(given) or "." in name or "/" in name)
 
 

@@ -50,8 +50,8 @@ def headline(experiment: Experiment) -> str:
     if len(names) == 2:
         return f"{_listed(names)} cannot be told apart."
     if len(names) > MOST_NAMED_IN_HEADLINE:
-        return f"{first.name} cannot be told apart from {len(names) - 1} others."
-    return f"{first.name} cannot be told apart from {_listed(names[1:], 'or')}."
+        return f"{first.name} leads, but cannot be told apart from {len(names) - 1} others."
+    return f"{first.name} leads, but cannot be told apart from {_listed(names[1:], 'or')}."
 
 
 def findings(experiment: Experiment) -> list[str]:
@@ -65,7 +65,7 @@ def findings(experiment: Experiment) -> list[str]:
     said = [f"The highest {METRIC_NAMES[metric]} is {first.name}'s, at {score}%."]
     if beaten := _beaten_by(first.name, experiment):
         said.append(f"It is better than {_listed(beaten)}.")
-    if len(tied := leaders(experiment)[1:]):
+    if tied := leaders(experiment)[1:]:
         said.append(f"Its lead over {_listed(tied)} could be chance.")
     return said
 
