@@ -51,6 +51,7 @@ TEXT_FILES = {
     "group names": "Feedback,Feedback\n" + CSV,
     "translated header": "text,rating\n评论,评分\n" + BODY,
     "units": "text,rating\n,(stars)\n" + BODY,
+    "bare units": "text,rating\n,pts\n" + BODY,
     "numbered columns": "0,1\n" + BODY,
     "blank rows": "\n" + CSV.replace("\nIt", "\n,\n  \nIt") + ",\n\n",
     "repeated header": CSV.replace("\nIt", "\ntext,rating\nIt"),
@@ -139,6 +140,36 @@ def test_ragged_rows_keep_every_cell(write):
         ("4", "Poor.", "1,extra"),
     ]
     assert "more cells than the header" in source.notes[0]
+
+
+def test_a_review_broken_over_lines_is_rejoined(write):
+    reviews = plaudit.read(
+        write("stars,text,date\n5,Love it\nso much,2024-01-02\n1,Bad,2024-01-03\n")
+    )
+    assert reviews.select("text", "date").row(0) == ("Love it\nso much", date(2024, 1, 2))
+
+
+def test_a_file_cut_inside_a_quote_says_so(write):
+    source = open_reviews(write('stars,text\n5,"Good, truly"\n1,"Broke on'))
+    assert "cut short" in source.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", ",text\n0,{}\n1,{}\n"),
+        ("a.csv", ",0\n0,{}\n1,{}\n"),
+        ("a.csv", "What did you think of your stay?\n{}\n{}\n"),
+        ("a.csv", "{}\n{}\n"),
+        ("a.txt", "{}\n{}\n"),
+        ("a.xml", "<review>\n{}\n</review>\n<review>\n{}\n</review>"),
+        ("a.json", '["{}", "{}"]'),
+        ("a.json", '[{{"stars": 5, "body": ["{}"]}}, {{"stars": 1, "body": ["{}"]}}]'),
+    ],
+)
+def test_text_with_little_around_it(write, name, content):
+    texts = ["Good, cheap", "Bad, dear"]
+    assert plaudit.read(write(content.format(*texts), name))["text"].to_list() == texts
 
 
 def test_a_first_review_with_gaps_is_not_a_header(write):

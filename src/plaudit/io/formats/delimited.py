@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import chain
 
@@ -18,9 +18,9 @@ from plaudit.io.formats.grid import (
     drop_margins,
     find_layout,
 )
+from plaudit.io.formats.ragged import Mender
 from plaudit.io.limits import check_length
-from plaudit.io.meaning.cells import is_value, shape
-from plaudit.io.meaning.headers import read_header
+from plaudit.io.meaning.cells import is_value
 from plaudit.io.meaning.labels import is_polar
 from plaudit.io.table import Chunk, Table
 
@@ -90,15 +90,21 @@ class _Reader:
         is_first = not self.layout.title_rows
         if self.layout.familiarity > 1 and (is_named_so or is_first or self.steadiness >= 0.5):
             return True
-        if self.layout.familiarity and is_named_so and is_first:
+        if self.layout.familiarity and is_first and (is_named_so or self.steadiness >= 0.8):
             return True
+        is_spaced = all((row[1] or "")[:1] == " " for row in self.rows if len(row) > 1)
+        if is_spaced and self.dialect.separator in ",;":
+            return is_named_so and self._has_column_of(is_value)
         if self.steadiness >= 0.8 and (
-            self.dialect.separator == "\t" or (is_named_so and self.layout.header and self.body)
+            self.dialect.separator == "\t" or (is_named_so and self.layout.header)
         ):
             return True
+        return self._has_column_of(lambda cell: is_value(cell) or is_polar(cell))
+
+    def _has_column_of(self, test: Callable[[str], bool]) -> bool:
         full = [row for row in self.body if len(row) >= self.width]
         return len(full) >= 0.8 * len(self.body) and any(
-            sum(is_value(row[at]) or is_polar(row[at] or "") for row in full) > 0.7 * len(full)
+            sum(test(row[at] or "") for row in full) > 0.7 * len(full)
             for at in range(-1, min(self.width, 20))
         )
 
@@ -119,6 +125,8 @@ class _Reader:
     def _is_standard(self, body: str) -> bool:
         """Whether to offer it to Polars, which drops the inner quotes of `"a "b" c"` unasked."""
         if self.dialect.is_padded or len(body) < _SMALL_BYTES or "\n" not in body:
+            return False
+        if self.steadiness < 1 and len(self._mender.mend(self.body)) < len(self.body):
             return False
         inside = f'[^{self.dialect.separator}"\r\n]'
         return not pl.Series([body]).str.contains(f'{inside}"{inside}').item()
@@ -151,8 +159,11 @@ class _Reader:
         cut = len(data) if final else after_last_line(data)
         text = self.document.decode(data[:cut])
         rows, end = self.dialect.split(text, final=final, width=self.width)
-        fitted = [row if len(row) == self.width else self._fit(row) for row in rows]
-        frame = pl.DataFrame(fitted, dict.fromkeys(self.names, pl.String), orient="row")
+        if any(len(row) != self.width for row in rows):
+            rows = self._mender.mend(rows)
+        if final and self.dialect.leaves_a_quote_open(text):
+            self.document.note(f"{self.document} never closes its last quote. Is it cut short?")
+        frame = pl.DataFrame(rows, dict.fromkeys(self.names, pl.String), orient="row")
         return frame, text[end:].encode() + data[cut:]
 
     def _parse_standard(self, data: memoryview) -> pl.DataFrame | None:
@@ -168,49 +179,9 @@ class _Reader:
         frame.columns = self.names
         return frame
 
-    def _fit(self, row: Cells) -> Cells:
-        """Pad a short row. Make a long one fit, keeping all that it holds."""
-        excess = len(row) - self.width
-        if excess < 0:
-            return row + [None] * -excess
-        filled = len(row)
-        while filled > self.width and not (row[filled - 1] or "").strip():
-            filled -= 1
-        shapes, prose = self._pattern
-        in_prose = self._join(row, prose, excess)
-        at_end = self._join(row[:filled], self.width - 1, filled - self.width)
-        fits = [sum(map(str.__eq__, map(shape, cells), shapes)) for cells in (in_prose, at_end)]
-        following = row[prose + 1] or ""
-        # A comma inside a sentence has a space after it, in the languages that use spaces.
-        goes_on = following[:1] == " " or not following[:1].isascii()
-        best = in_prose if fits[0] + goes_on > fits[1] else at_end
-        if best is in_prose or filled > self.width:
-            self.document.note(
-                "Some rows have more cells than the header. Their extra cells were joined to "
-                f"{self.names[prose if best is in_prose else -1]!r}."
-            )
-        return best
-
-    def _join(self, row: Cells, at: int, extra: int) -> Cells:
-        if not extra:
-            return row
-        joined = self.dialect.separator.join(cell or "" for cell in row[at : at + extra + 1])
-        return [*row[:at], joined, *row[at + extra + 1 :]]
-
     @cached_property
-    def _pattern(self) -> tuple[list[str], int]:
-        """What each column usually looks like, and which is the longest prose."""
-        rows = [row for row in self.body if len(row) == self.width] or [[None] * self.width]
-        columns = list(zip(*rows, strict=True))
-        shapes = [Counter(map(shape, column)).most_common(1)[0][0] for column in columns]
-        ranks = [
-            (
-                read_header(name).ends_with("text", "review"),
-                sum(len(cell) for cell in column if cell and shape(cell) == "words"),
-            )
-            for name, column in zip(self.names, columns, strict=True)
-        ]
-        return list(shapes), ranks.index(max(ranks))
+    def _mender(self) -> Mender:
+        return Mender(self.names, self.body, self.dialect.separator, self.document.note)
 
 
 def _after_last_row(data: bytes) -> int:

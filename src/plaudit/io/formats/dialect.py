@@ -44,6 +44,10 @@ class Dialect:
                 rows.append(row)
         return rows, at
 
+    def leaves_a_quote_open(self, text: str) -> bool:
+        last, edges = text.rfind('"'), self.separator + "\r\n"
+        return last > 0 and text[last - 1] in edges and text[last + 1 : last + 2] not in edges
+
     def _split_quoted(
         self, text: str, at: int, final: bool, width: int
     ) -> tuple[Cells, int] | None:

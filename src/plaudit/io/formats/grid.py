@@ -116,7 +116,8 @@ def _find_header(rows: list[list[str]]) -> int | None:
     usual = counts[len(counts) * 3 // 4]
     candidates = []
     for at, row in enumerate(rows[:_LATEST_HEADER]):
-        is_full = len(_filled(row)) >= min(usual, max(2, usual * 0.6))
+        # pandas leaves the header of its index blank.
+        is_full = len(_filled(row)) + (not row[0]) >= min(usual, max(2, usual * 0.6))
         if is_full and _could_be_header(row):
             candidates.append(at)
         elif is_full and (usual == 1 or _holds_a_review(row)):
@@ -142,7 +143,7 @@ def _find_header(rows: list[list[str]]) -> int | None:
 
 def _could_be_header(row: list[str]) -> bool:
     cells = _filled(row)
-    if len(cells) > 1 and cells == [str(number) for number in range(len(cells))]:
+    if len(row) > 1 and cells == [str(number) for number in range(len(cells))]:
         return True  # pandas numbers the columns that have no name.
     values = sum(map(is_value, cells))
     return not values or (values <= len(cells) / 3 and _familiarity(row) > 2)
@@ -160,7 +161,8 @@ def _heads_a_list(row: list[str], *, is_first: bool) -> bool:
     header = read_header(cell)
     if header.is_familiar and header.has("text", "review", "prose", "response"):
         return not header.has("liked", "disliked", "aggregate") and not is_sentence(cell)
-    return is_first and bool(re.fullmatch(r"[A-Za-z]+(?:_\w+|\d+)", cell))
+    is_asked = header.is_question and any(word in fold(cell) for word in words("asking"))
+    return is_first and (is_asked or bool(re.fullmatch(r"[A-Za-z]+(?:_\w+|\d+)", cell)))
 
 
 def _stands_out(row: list[str], below: list[list[str]]) -> bool:
@@ -192,8 +194,8 @@ def _is_caption_row(rows: list[list[str]], header: list[str]) -> bool:
     # Words, or a gap, where the rows below have numbers or dates.
     odd = [cell for cell, column in columns if _mostly(map(is_value, column))]
     familiar = sum(read_header(c).is_familiar for c, column in columns if c not in column)
-    is_short = all(count_words(cell) <= 1 and not is_sentence(cell) for cell in cells)
-    return bool(odd) and (familiar >= 2 or (is_short and len(_filled(odd)) == len(cells) > 1))
+    are_units = len(_filled(odd)) == len(cells) and all(len(cell) < 12 for cell in cells)
+    return bool(odd) and (familiar >= 2 or are_units)
 
 
 def _familiarity(row: list[str]) -> int:

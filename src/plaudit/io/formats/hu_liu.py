@@ -43,7 +43,7 @@ class Feature(NamedTuple):
 def is_hu_liu(lines: Sequence[str]) -> bool:
     lines = [line for line in lines if not line.startswith(("*", "[t]"))]
     marked = sum(bool(re.match(r"(?:[^#\t]*[\]}],? *)?##(?!#)", line)) for line in lines)
-    return marked > len(lines) / 2
+    return marked > len(lines) / 2 and any(map(_MARK.search, lines))
 
 
 def read_hu_liu(document: Document) -> Table:

@@ -26,6 +26,8 @@ _STRING = r'"(?:[^"\\]|\\.)*"'
 _LONE_SURROGATE = r"\\u[dD][89abAB]..(?:[^\\]|\\[^u]|\\u[^dD])"
 # A record with more keys than this is a look-up table, and stays one cell of JSON.
 _MOST_FIELDS = 200
+# Polars takes time for rows times keys, which is a square if every row has keys of its own.
+_LINES_TO_INFER = 2_000
 _SPACE = re.compile(r"[\s,]*")
 
 
@@ -47,7 +49,7 @@ def read_json(document: Document, lines: list[str]) -> Table:
 
 
 def read_tree(tree: Any, document: Document) -> Table:
-    records, _ = find_records(tree, str(document))
+    records = find_records(tree, str(document))
     try:
         lines = pl.Series(map(_dump, records), dtype=pl.String)
     except RecursionError:
@@ -64,7 +66,7 @@ def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
         return False
     if not records or not all(isinstance(record, dict) for record in records):
         return False
-    found, _ = find_records(records, str(document))
+    found = find_records(records, str(document))
     return [record.keys() for record in found] == [record.keys() for record in records]
 
 
@@ -72,10 +74,13 @@ def _read_records(blocks: Lines, document: Document) -> Table:
     """A first pass finds every key and its type, wherever in the file it first appears."""
     schema: dict[str, Any] = {}
     for lines, _ in blocks():
-        for name, dtype in _parse(lines, document, _infer_schema).items() if len(lines) else ():
-            schema[name] = _supertype(schema.get(name, dtype), dtype)
-        limits.check_columns(len(schema), str(document))
-    schema = {name: _storable(dtype) for name, dtype in schema.items()}
+        for start in range(0, len(lines), _LINES_TO_INFER):
+            some = lines.slice(start, _LINES_TO_INFER)
+            for name, dtype in _parse(some, document, _infer_schema).items():
+                dtype = _storable(dtype, pl.Null)
+                schema[name] = _storable(_supertype(schema.get(name, dtype), dtype), pl.Null)
+            limits.check_columns(len(schema), str(document))
+    schema = {name: _storable(dtype, pl.String) for name, dtype in schema.items()}
     read = partial(pl.read_ndjson, schema=schema)
 
     def chunks() -> Iterator[Chunk]:
@@ -119,12 +124,15 @@ def _supertype(first: Any, second: Any) -> Any:
     )
 
 
-def _storable(dtype: Any) -> Any:
+def _storable(dtype: Any, unknown: Any) -> Any:
+    """A type that every output format can hold, with `unknown` where no value has been seen."""
     if isinstance(dtype, pl.List):
-        return pl.List(_storable(dtype.inner))
+        return pl.List(_storable(dtype.inner, unknown))
     if isinstance(dtype, pl.Struct) and 0 < len(dtype.fields) <= _MOST_FIELDS:
-        return pl.Struct({field.name: _storable(field.dtype) for field in dtype.fields})
-    return pl.String if dtype in (pl.Struct, pl.Null, pl.Int128) else dtype
+        return pl.Struct({field.name: _storable(field.dtype, unknown) for field in dtype.fields})
+    if dtype == pl.Null or dtype == pl.Struct([]):
+        return dtype if unknown == pl.Null else unknown
+    return pl.String if dtype in (pl.Struct, pl.Int128) else dtype
 
 
 def _parse(lines: pl.Series, document: Document, read: Callable[[bytes], Result]) -> Result:

@@ -34,6 +34,8 @@ class _Place:
         for record in sample:
             for name, value in _fields(record):
                 is_rated = is_rated or read_header(name).ends_with("stars")
+                if value and isinstance(value, list) and read_header(name).ends_with("text"):
+                    value = " ".join(part for part in value if isinstance(part, str))
                 if isinstance(value, str) and shape(value) == "words":
                     lengths[name] += count_words(value)
         # A list of "comments" may be other readers' answers, but a list of "replies" surely is.
@@ -50,14 +52,14 @@ class _Place:
         return weight * factor * len(self.records) / len(sample), name
 
 
-def find_records(tree: Any, name: str) -> tuple[list[Record], Path]:
-    """The records that hold the most review text, and the keys that lead to them."""
+def find_records(tree: Any, name: str) -> list[Record]:
+    """The records that hold the most review text."""
     places: defaultdict[Path, _Place] = defaultdict(_Place)
     for number, (path, record, product) in enumerate(_walk(tree, (), None, 0, name)):
         places[path].records.append(record)
         places[path].origins.append((number, product))
     if not places:
-        return [], ()
+        return []
     weights = {path: place.weigh(path) for path, place in places.items()}
     best = max(places, key=lambda path: (round(weights[path][0]), -len(path)))
     # Lists side by side, one a product or a page, are all read.
@@ -85,7 +87,7 @@ def find_records(tree: Any, name: str) -> tuple[list[Record], Path]:
             added = {"product": product, "group": group}
             extra = {key: value for key, value in added.items() if value and key not in record}
             found.append((number, record | extra if extra else record))
-    return [record for _, record in sorted(found, key=lambda pair: pair[0])], best
+    return [record for _, record in sorted(found, key=lambda pair: pair[0])]
 
 
 def _walk(
@@ -114,7 +116,7 @@ def _walk(
 
 def _from_rows(node: list[Any]) -> list[Record] | None:
     """The records of a table that was saved as rows of cells, as spreadsheets' interfaces do."""
-    if not all(isinstance(row, list) and len(row) > 1 for row in node):
+    if len(node) < 2 or not all(isinstance(row, list) and len(row) > 1 for row in node):
         return None
     if any(isinstance(cell, dict | list) for row in node for cell in row):
         return None

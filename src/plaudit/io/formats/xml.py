@@ -31,8 +31,13 @@ def read_xml(document: Document) -> Table:
     parser.CharacterDataHandler = builder.add_text
     parser.EntityDeclHandler = parser.SkippedEntityHandler = builder.refuse_entity
     try:
+        is_bare = False
         for number, (block, share) in enumerate(document.blocks()):
-            parser.Parse(block if number else block.lstrip(), share == 1)
+            if number == 0:
+                # Some corpora list their reviews with no element around them.
+                is_bare = not block.lstrip().startswith((b"<?", b"<!"))
+                block = b"<root>" + block if is_bare else block.lstrip()
+            parser.Parse(block + b"</root>" if is_bare and share == 1 else block, share == 1)
     except expat.ExpatError as error:
         raise PlauditError(
             f"{document} is not valid XML, or is cut short: {error}. Mend it or export it again."
@@ -70,6 +75,8 @@ class _TreeBuilder:
         parent = self.records[-1]
         if tag not in parent:
             parent[tag] = value
+        elif record.get("type") == "html":
+            pass  # Atom feeds give each text a second time, with markup.
         elif isinstance(parent[tag], list):
             parent[tag].append(value)
         else:

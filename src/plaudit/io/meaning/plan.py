@@ -112,5 +112,10 @@ def describe_misses(misses: Misses) -> list[str]:
 def _tidy_names(names: pl.Series) -> pl.Series:
     """One product must not split in two over a stray space or a decomposed accent."""
     distinct = names.drop_nulls().unique()
-    tidy = distinct.str.strip_chars().str.normalize("NFC").replace("", None)
+    tidy = (
+        distinct.str.strip_chars()
+        .str.replace_all("\xa0", " ")
+        .str.normalize("NFC")
+        .replace("", None)
+    )
     return names if tidy.equals(distinct) else names.replace(distinct, tidy)

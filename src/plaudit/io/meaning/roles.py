@@ -261,4 +261,9 @@ def _repeats(column: Column, text: Column) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     numbers = as_text(column.values.head(10)).cast(pl.Float64, strict=False)
-    return len(numbers) > 2 and numbers[0] in (0, 1) and bool((numbers.diff() == 1).all())
+    return (
+        not column.name
+        or (len(numbers) > 2
+        and numbers[0] in (0, 1)
+        and bool((numbers.diff() == 1).all()))
+    )

@@ -16,6 +16,8 @@ def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
 
     As an answer to "What did you dislike?", "Nothing" is a placeholder too.
     """
+    if column.dtype == pl.List(pl.String):
+        column = column.list.join("\n")
     cells = as_text(column.fill_nan(None) if column.dtype.is_float() else column)
     short = (cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES).arg_true()
     if short.is_empty():
