@@ -4,6 +4,8 @@ from pathlib import Path
 
 from plaudit.errors import PlauditError
 from plaudit.models.contract import Model
+from plaudit.models.encoder.accurate import built_in_accurate
+from plaudit.models.encoder.classifier import HubClassifier
 from plaudit.models.fast import FastModel, built_in_fast
 from plaudit.models.methods import method_class
 from plaudit.models.storage import damaged, read_model
@@ -17,9 +19,18 @@ def load(model: ModelSource = "fast") -> Model:
         return model
     if model == "fast":
         return built_in_fast()
+    if isinstance(model, str):
+        name, colon, source = model.partition(":")
+        if name == "accurate":
+            return built_in_accurate(source)
+        if name == "hf" and colon:
+            return HubClassifier(source)
     path = Path(model).expanduser()
     if not path.is_file():
-        raise PlauditError(f"There is no model {str(model)!r}. Give fast or a saved model's path.")
+        raise PlauditError(
+            f"There is no model {str(model)!r}. "
+            "Give fast, accurate, hf:NAME or a saved model's path."
+        )
     saved = read_model(path)
     try:
         kind = FastModel if saved.method == "fast" else method_class(saved.method)

@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 # takes a second, so each is imported only when asked for.
 METHODS = {
     "nbsvm": ("linear.nbsvm", "NBSVM"),
+    "lexicon": ("unsupervised.lexicon", "Lexicon"),
+    "rules": ("unsupervised.rules", "Rules"),
+    "pmi": ("unsupervised.pmi", "PMI"),
     "multinomial-nb": ("linear.bayes", "MultinomialNB"),
     "bernoulli-nb": ("linear.bayes", "BernoulliNB"),
     "maxent": ("linear.maxent", "MaxEnt"),
+    "embedding-mean": ("neural.mean", "EmbeddingMean"),
+    "cnn": ("neural.classifiers", "CNN"),
+    "lstm": ("neural.classifiers", "LSTM"),
+    "transformer": ("encoder.transformer", "Transformer"),
     "random": ("linear.guessing", "RandomGuess"),
 }
 

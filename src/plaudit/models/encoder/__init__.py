@@ -1,0 +1,1 @@
+"""Models that read with a pretrained transformer. They need the `neural` extra."""
