@@ -8,6 +8,8 @@ from plaudit.errors import PlauditError
 if TYPE_CHECKING:
     from plaudit.io.reading import convert, read
     from plaudit.models.loading import load
+    from plaudit.models.neural.vectors import WordVectors
+    from plaudit.models.neural.word2vec import word_vectors
     from plaudit.models.prediction import explain, predict
     from plaudit.reporting.building import report
     from plaudit.reporting.comparison.building import compare, evaluate
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "PlauditError",
+    "WordVectors",
     "compare",
     "convert",
     "evaluate",
@@ -24,10 +27,12 @@ __all__ = [
     "predict",
     "read",
     "report",
+    "word_vectors",
 ]
 
 # Imported on first use: `plaudit --help` must not wait for Polars and Numba.
 _HOMES = {
+    "WordVectors": "plaudit.models.neural.vectors",
     "compare": "plaudit.reporting.comparison.building",
     "convert": "plaudit.io.reading",
     "evaluate": "plaudit.reporting.comparison.building",
@@ -37,6 +42,7 @@ _HOMES = {
     "predict": "plaudit.models.prediction",
     "read": "plaudit.io.reading",
     "report": "plaudit.reporting.building",
+    "word_vectors": "plaudit.models.neural.word2vec",
 }
 
 

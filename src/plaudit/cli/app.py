@@ -14,6 +14,7 @@ from plaudit.cli.convert import convert
 from plaudit.cli.evaluate import evaluate
 from plaudit.cli.opinions import opinions
 from plaudit.cli.report import report
+from plaudit.cli.vectors import vectors
 from plaudit.errors import PlauditError
 
 app = App(
@@ -23,7 +24,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, opinions, convert, evaluate, compare):
+for command in (report, opinions, convert, evaluate, compare, vectors):
     app.command(command)
 
 

@@ -1,0 +1,1 @@
+"""Word vectors, and the methods that read a review through them."""

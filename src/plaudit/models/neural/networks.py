@@ -1,0 +1,131 @@
+"""The CNN and the LSTM. Each gives a review the same log-odds however its batch is padded."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+# A longer review is read a stretch at a time, with the same result and in less memory.
+STRETCH = 8192
+# Dropout on the numbers of each vector, besides that before the output.
+VECTOR_DROPOUT = 0.25
+# The CPU's matrix kernels are compiled for each shape, so shapes are kept few.
+WORD_COUNT_STEP = 64
+
+
+class Batch(NamedTuple):
+    #: The rows of the table of vectors that the reviews use, each once.
+    words: Tensor
+    #: One row a review, of places in `words` counted from 1. Padding and unknown words are 0.
+    places: Tensor
+    lengths: Tensor
+
+
+class Network(nn.Module):
+    """Vectors in, then a subclass's `features`, dropout and a logistic output."""
+
+    def __init__(self, vectors: NDArray[np.float32], features: int, dropout: float) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding.from_pretrained(torch.tensor(vectors), sparse=True)
+        self.dropout = dropout
+        self.output = nn.Linear(features, 1)
+
+    @property
+    def device(self) -> torch.device:
+        return self.output.bias.device
+
+    def layers(self) -> dict[str, nn.Parameter]:
+        """All the weights but the vectors."""
+        return {n: p for n, p in self.named_parameters() if p is not self.embedding.weight}
+
+    def features(self, vectors: Tensor, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def constrain(self) -> None:
+        """Called after each step."""
+
+    def forward(self, batch: Batch) -> Tensor:
+        padding = 0, 0, 1, -(len(batch.words) + 1) % WORD_COUNT_STEP
+        vectors = self._thinned(self.embedding(batch.words), VECTOR_DROPOUT)
+        features = self._thinned(
+            self.features(functional.pad(vectors, padding), batch), self.dropout
+        )
+        return (features * self.output.weight).sum(1) + self.output.bias
+
+    def _thinned(self, values: Tensor, share: float) -> Tensor:
+        """Dropout. torch's own takes a tenth of a whole step on the CPU."""
+        return (
+            values * ((torch.rand_like(values) >= share) / (1 - share)) if self.training else values
+        )
+
+
+class Convolutional(Network):
+    """Kim's network (2014), worked out in a cheaper order.
+
+    A filter's response to a window is a sum of one share for each word, so each distinct word of
+    a batch is multiplied only once, however often it occurs. Only the window that wins the maximum
+    has a gradient, so the others are summed without keeping one.
+    """
+
+    def __init__(
+        self,
+        vectors: NDArray[np.float32],
+        widths: Sequence[int],
+        maps: int,
+        dropout: float,
+        max_norm: float,
+    ) -> None:
+        super().__init__(vectors, maps * len(widths), dropout)
+        self.max_norm, dimensions = max_norm, vectors.shape[1]
+        self.filters = nn.ParameterList(
+            (2 * torch.rand(dimensions, width, maps) - 1) / (dimensions * width) ** 0.5
+            for width in widths
+        )
+        self.biases = nn.Parameter(torch.zeros(maps * len(widths)))
+
+    def features(self, vectors: Tensor, batch: Batch) -> Tensor:
+        peaks = [_peaks(vectors, batch.places, filters) for filters in self.filters]
+        return functional.relu(torch.cat(peaks, 1) + self.biases)
+
+    @torch.no_grad()
+    def constrain(self) -> None:
+        self.output.weight.renorm_(2, 0, self.max_norm)
+
+
+def _peaks(vectors: Tensor, places: Tensor, filters: Tensor) -> Tensor:
+    """Each filter's greatest response in each review."""
+    reviews, (_, width, maps) = len(places), filters.shape
+    shares = (vectors @ filters.flatten(1)).view(-1, maps)
+    # Every review gets one empty window, so that more padding changes nothing.
+    windows = functional.pad(places, (width, width - 1)).unfold(1, width, 1)
+    peaks = []
+    for stretch in windows.split(STRETCH, 1):
+        rows = stretch * width + torch.arange(width, device=places.device)
+        sums = functional.embedding_bag(rows.flatten(0, 1), shares.detach(), mode="sum")
+        # Pooling in this layout finds the winners ten times as fast as `argmax` does.
+        sums = sums.view(reviews, 1, -1, maps).permute(0, 3, 1, 2)
+        _, winners = functional.adaptive_max_pool2d(sums, 1, return_indices=True)
+        chosen = rows.mT.gather(2, winners.reshape(reviews, 1, maps).expand(-1, width, -1))
+        peaks.append(shares.gather(0, chosen.flatten(0, 1)).view_as(chosen).float().sum(1))
+    return torch.stack(peaks).amax(0) if len(peaks) > 1 else peaks[0]
+
+
+class Recurrent(Network):
+    """An LSTM, and the mean of its states."""
+
+    def __init__(self, vectors: NDArray[np.float32], units: int, dropout: float) -> None:
+        super().__init__(vectors, units, dropout)
+        self.lstm = nn.LSTM(vectors.shape[1], units)
+
+    def features(self, vectors: Tensor, batch: Batch) -> Tensor:
+        places = batch.places.T
+        present = torch.arange(len(places), device=places.device)[:, None] < batch.lengths
+        total, state = vectors.new_zeros(()), None
+        for stretch, mask in zip(places.split(STRETCH), present.split(STRETCH), strict=True):
+            states, state = self.lstm(functional.embedding(stretch, vectors), state)
+            total = total + (states * mask[..., None]).sum(0).float()
+        return total / batch.lengths.clamp(min=1)[:, None]
