@@ -1,6 +1,5 @@
 """`plaudit report`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -44,23 +43,17 @@ def report(
     from plaudit.io.reading import open_reviews
     from plaudit.models.loading import load
     from plaudit.reporting.building import build_report
-    from plaudit.reporting.result import check_destination
+    from plaudit.reporting.result import Report
     from plaudit.reporting.scope import Scope
 
     scope = Scope.parse(by, since, until)
     source = open_reviews(files, reading)
     output = output or Path(f"{source.name}.report.html")
-    check_destination(output, source.paths)
+    Report.check_destination(output, source.paths)
     announce(source)
     result = build_report(source, load(model), scope, topics, report_language, with_progress)
     result.save(output)
-    if sys.stdout.isatty():
-        from rich.console import Console
-
-        console = Console()
-        console.print(result, width=min(console.width, 100))
-    else:
-        print(result, flush=True)
+    result.show()
     say(f"Wrote {output}")
     if open_it:
         import webbrowser

@@ -9,7 +9,7 @@ import polars as pl
 
 from plaudit.io.reading import Batch, ReviewSource, open_aloud, texts_as_table
 from plaudit.models.contract import Model
-from plaudit.models.loading import load
+from plaudit.models.loading import ModelSource, load
 from plaudit.reporting.analysis import analyse
 from plaudit.reporting.result import Report
 from plaudit.reporting.scope import Day, Scope
@@ -24,7 +24,7 @@ Watcher = Callable[[Iterable[Batch], str], Iterable[Batch]]
 def report(
     reviews: Any,
     *,
-    model: str | Path | Model = "fast",
+    model: ModelSource = "fast",
     by: str | None = None,
     since: Day = None,
     until: Day = None,
@@ -40,21 +40,16 @@ def report(
     `report_language` (`en`, `zh` or `ja`), or else in the language of most reviews.
     """
     scope = Scope.parse(by, since, until)
-    source = open_aloud(
-        reviews if _names_files(reviews) else texts_as_table(reviews), read_options
-    )
+    is_files = isinstance(reviews, str) or _lists_files(reviews)
+    source = open_aloud(reviews if is_files else texts_as_table(reviews), read_options)
     return build_report(source, load(model), scope, topics, report_language)
 
 
-def _names_files(reviews: Any) -> bool:
-    """A lone string is a path. A list holds paths if it starts with one, and otherwise texts."""
-    if not isinstance(reviews, list | tuple):
-        return True
-    return any(isinstance(first, Path) or _is_file(first) for first in reviews[:1])
-
-
-def _is_file(name: Any) -> bool:
-    return isinstance(name, str) and bool(os.path.splitext(name)[1]) and os.path.isfile(name)  # noqa: PTH113, PTH122
+def _lists_files(reviews: Any) -> bool:
+    """A list of strings holds texts, unless it starts with the name of a file."""
+    first = reviews[0] if isinstance(reviews, list | tuple) and reviews else None
+    # Unlike `Path.is_file`, this does not raise on a text too long to be a name.
+    return isinstance(first, str) and os.path.isfile(first)  # noqa: PTH113
 
 
 def build_report(

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from plaudit.reporting.masking import shortened
+
 MOST_LISTED = 5_000
 MOST_LISTED_BYTES = 5_000_000
 LONGEST_TEXT = 5_000
-LONGEST_LABEL = 200
 WORDINGS_PER_SIDE = 500
 QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
@@ -74,21 +75,14 @@ def _starts_within_budget() -> pl.Expr:
     return pl.col("bytes").cum_sum() - pl.col("bytes") < MOST_LISTED_BYTES
 
 
-def _shortened(text: pl.Expr, length: int) -> pl.Expr:
-    return pl.when(text.str.len_chars() > length).then(text.str.head(length) + "…").otherwise(text)
-
-
 def _shown_columns() -> list[pl.Expr]:
     # Some sites make a missing title out of the review's first words.
     echoes = pl.col("text").str.starts_with(pl.col("title").str.strip_chars_end(".…"))
     title = pl.when(~echoes.fill_null(False)).then("title")
     return [
-        pl.col("key", "stars", "date", "language", "sentiment"),
-        _shortened(pl.col("text"), LONGEST_TEXT),
-        *(
-            _shortened(label, LONGEST_LABEL)
-            for label in (title, pl.col("product"), pl.col("group"))
-        ),
+        pl.col("key", "stars", "date", "product", "group", "language", "sentiment"),
+        shortened(pl.col("text"), LONGEST_TEXT),
+        shortened(title),
     ]
 
 

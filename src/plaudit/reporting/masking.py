@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 MASK = "•••"
+LONGEST_NAME = 200
 
 _DIGIT = "0-9０-９"
 _GAP = r"\-‐-―−ー－.()（） \u00a0\u3000"
@@ -30,7 +31,7 @@ _NUMBER = re.compile(
 )
 _LOCAL_NUMBER = re.compile(r"\d{3,4}[-‐－]\d{4}|\d{4} \d{4}|[2-9]\d{7}")
 _ORDINARY_NUMBER = re.compile(
-    r"\d+0\D\d+00|20\d\d[01]\d[0-3]\d|\d+0000"  # A price range, a date or a round sum.
+    r"\d+0\D\d+00|20\d\d[01]\d[0-3]\d|[1-9]\d{0,2}0{5,6}"  # A price range, a date or a round sum.
     r"|\d+\.\d+(?:[ -]+\d+\.\d+)+|(?!0)\d{1,2}(?:\.\d+){2,}"  # Decimals, or an app's version.
     r"|(?:\d\D+)+\d"  # Counting, as in "1 2 3 4 5 6 7 8 9".
 )
@@ -44,9 +45,13 @@ def mask_contacts(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(suspects, masked)
 
 
-def mask_addresses(names: pl.Series) -> pl.Series:
-    """For the names of products and groups, where a long number is an id."""
-    return names.str.replace_all(_EMAIL.pattern, MASK)
+def shown_names(names: pl.Series) -> pl.Series:
+    """Products and groups as a report names them. A long number here is an id, and stays."""
+    return pl.select(shortened(pl.lit(names).str.replace_all(_EMAIL.pattern, MASK))).to_series()
+
+
+def shortened(text: pl.Expr, length: int = LONGEST_NAME) -> pl.Expr:
+    return pl.when(text.str.len_chars() > length).then(text.str.head(length) + "…").otherwise(text)
 
 
 def _mask_phone(match: re.Match[str]) -> str:

@@ -1,19 +1,17 @@
 """A finished report."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
-from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, ClassVar
 
 import polars as pl
 
-from plaudit.errors import PlauditError
-from plaudit.io.atomic import atomic_output, check_output
 from plaudit.reporting import tables
 from plaudit.reporting.findings import Findings
+from plaudit.reporting.presenting import Presentable
 from plaudit.reporting.views.narrative import Narrative
 from plaudit.reporting.views.page import render_page
 from plaudit.reporting.views.words import words_in
@@ -23,8 +21,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Report:
+class Report(Presentable):
     """Save it, show it in a notebook, print it, or take its tables as Polars frames."""
+
+    formats: ClassVar = {".html": "to_html", ".xlsx": "to_workbook", ".json": "to_json"}
 
     findings: Findings
     #: The language of the report's own words: `en`, `zh` or `ja`.
@@ -60,20 +60,10 @@ class Report:
         findings = asdict(self.findings)
         return json.dumps(findings, default=date.isoformat, ensure_ascii=False, indent=2) + "\n"
 
-    def to_dict(self) -> dict[str, Any]:
-        return json.loads(self.to_json())
-
     def to_workbook(self) -> bytes:
         from plaudit.reporting.views.workbook import render_workbook
 
         return render_workbook(self._story)
-
-    def save(self, path: str | Path) -> None:
-        """Write a page (`.html`), a workbook (`.xlsx`) or JSON (`.json`)."""
-        check_destination(path, self._inputs)
-        content = _FORMATS[Path(path).suffix.lower()](self)
-        with atomic_output(path, inputs=self._inputs) as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
     @property
     def _story(self) -> Narrative:
@@ -83,35 +73,3 @@ class Report:
         from plaudit.reporting.views.terminal import render_summary
 
         return render_summary(self._story)
-
-    def __repr__(self) -> str:
-        from rich.console import Console
-
-        console = Console(width=88, color_system=None, force_jupyter=False)
-        with console.capture() as captured:
-            console.print(self)
-        return "\n".join(line.rstrip() for line in captured.get().splitlines()).rstrip()
-
-    def _repr_html_(self) -> str:
-        """In a frame, so that the page and the notebook cannot style or script each other."""
-        return (
-            f'<iframe sandbox="allow-scripts" title="{self._story.words("label.report")}" '
-            f'style="width:100%;height:800px;border:0" srcdoc="{escape(self.to_html())}"></iframe>'
-        )
-
-
-_FORMATS: dict[str, Callable[[Report], str | bytes]] = {
-    ".html": Report.to_html,
-    ".htm": Report.to_html,
-    ".xlsx": Report.to_workbook,
-    ".json": Report.to_json,
-}
-
-
-def check_destination(path: str | Path, inputs: Sequence[Path]) -> None:
-    check_output(path, inputs=inputs)
-    if Path(path).suffix.lower() not in _FORMATS:
-        raise PlauditError(
-            f"Cannot tell which kind of report to write from the name {path}. "
-            "End it in .html, .xlsx or .json."
-        )

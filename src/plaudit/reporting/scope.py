@@ -72,10 +72,10 @@ def _days(given: date | str | int, option: str) -> tuple[date, date]:
     try:
         if (match := _DAY.fullmatch(str(given).strip())) is None:
             return _days(datetime.fromisoformat(str(given)), option)
-        year, month, day = (part and int(part) for part in match.groups())
-        if month is None:
+        year, month, day = (int(part) for part in match.groups("-1"))
+        if month < 0:
             return date(year, 1, 1), date(year, 12, 31)
-        if day is None:
+        if day < 0:
             return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
         return _days(date(year, month, day), option)
     except ValueError:

@@ -78,4 +78,5 @@ def find_shift(hits: list[int], totals: list[int], series: int) -> Shift | None:
 
 
 def _log_likelihood(hits: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    return sum(k * np.log(np.maximum(k, 1) / np.maximum(totals, 1)) for k in (hits, totals - hits))
+    counts = np.array([hits, totals - hits])
+    return (counts * np.log(np.maximum(counts, 1) / np.maximum(totals, 1))).sum(axis=0)

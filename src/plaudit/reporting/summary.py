@@ -15,7 +15,7 @@ from plaudit.models.contract import Model
 from plaudit.models.prediction import score_reviews
 from plaudit.reporting import evidence
 from plaudit.reporting.impact import HUNDREDTHS, cross_products
-from plaudit.reporting.masking import mask_addresses, mask_contacts
+from plaudit.reporting.masking import mask_contacts, shown_names
 from plaudit.reporting.survey import Plan, fold, text_hash
 from plaudit.topics.mining import find_opinions
 
@@ -86,7 +86,7 @@ def _describe(rows: pl.DataFrame, plan: Plan, model: Model) -> pl.DataFrame:
         .join(plan.repeated, on="hash", how="left", maintain_order="left")
         .with_columns(
             *map(mask_contacts, rows.select("text", "title")),
-            *map(mask_addresses, rows.select("product", "group")),
+            *map(shown_names, rows.select("product", "group")),
             key=pl.struct("text", "title", "stars", "date", "product", "group").hash(),
             period=plan.periods.start_of(pl.col("date")),
             compared=pl.col("group").cast(pl.Enum(plan.groups), strict=False).to_physical(),

@@ -9,7 +9,7 @@ import polars as pl
 
 from plaudit.reporting.findings import Change, Group, Move, Period, Tally
 from plaudit.reporting.impact import HUNDREDTHS
-from plaudit.reporting.masking import mask_addresses
+from plaudit.reporting.masking import shown_names
 from plaudit.reporting.significance import Share, direction
 from plaudit.reporting.summary import Summary
 from plaudit.reporting.survey import Plan
@@ -72,7 +72,7 @@ def list_groups(tallies: Tallies, plan: Plan, overall: Tally) -> list[Group]:
         return []
     comparisons = len(plan.groups) * len(overall.complaints)
     groups = []
-    for position, name in enumerate(mask_addresses(pl.Series(plan.groups, dtype=pl.String))):
+    for position, name in enumerate(shown_names(pl.Series(plan.groups, dtype=pl.String))):
         tally = tallies.pooled([position])
         elsewhere = overall.searched - tally.searched
         stands_out = [

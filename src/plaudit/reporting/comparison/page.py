@@ -14,8 +14,7 @@ from plaudit.evaluation.metrics import CLASSES
 from plaudit.evaluation.trials import Measurement
 from plaudit.reporting.comparison import narrative
 from plaudit.reporting.masking import mask_contacts
-from plaudit.reporting.views.page import _asset as asset
-from plaudit.reporting.views.page import _environment as environment
+from plaudit.reporting.views.page import asset, environment
 
 MOST_STEPS = 6
 CHANCE_BINS = 20

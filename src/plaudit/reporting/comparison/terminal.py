@@ -11,7 +11,7 @@ from plaudit.evaluation.metrics import ANSWERS, CLASSES, ClassQuality, Quality
 from plaudit.evaluation.trials import Measurement
 from plaudit.reporting.comparison import narrative
 from plaudit.reporting.comparison.narrative import chance, duration, figure, span
-from plaudit.reporting.views.terminal import _text as safe_text
+from plaudit.reporting.views.terminal import safe_text
 
 ERRORS_SHOWN, ERROR_CELLS = 5, 120
 CLASS_METRICS = ("precision", "recall", "f1")

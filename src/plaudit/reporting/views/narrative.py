@@ -6,6 +6,8 @@ from typing import NamedTuple
 from plaudit.reporting.findings import Agreement, Change, Findings, Quote, Topic, Trend
 from plaudit.reporting.views.words import Words
 
+LONGEST_NAME_IN_A_SENTENCE = 40
+
 
 class Highlight(NamedTuple):
     name: str
@@ -92,7 +94,7 @@ class Narrative:
 
     def _fix(self, topic: Topic) -> Highlight:
         facts = [self._share(topic, "negative")] + [
-            self.words("highlight.mostly", group=group.name)
+            self.words("highlight.mostly", group=_clipped(group.name))
             for group in self.findings.groups
             if topic.name in group.stands_out and 2 * group.complaints[topic.name] > topic.negative
         ]
@@ -213,3 +215,9 @@ class Narrative:
             say("about.privacy"),
         ]
         return [sentence for sentence in sentences if sentence]
+
+
+def _clipped(name: str) -> str:
+    return (
+        name if len(name) <= LONGEST_NAME_IN_A_SENTENCE else f"{name[:LONGEST_NAME_IN_A_SENTENCE]}…"
+    )

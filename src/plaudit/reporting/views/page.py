@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
+from importlib.resources import files
 from math import ceil, floor, log10
 
 import polars as pl
@@ -26,32 +27,35 @@ FEWEST_FOR_SOLID_COLUMN = 10
 
 def render_page(story: Narrative, listed: pl.DataFrame, topics: Sequence[str]) -> str:
     """`topics` names the numbers in the listed reviews' marks."""
-    environment = _environment()
     findings = story.findings
     compared = _by_complaints(findings)[:TOPICS_COMPARED]
     chartable = [t for t in _by_complaints(findings) if t.trend or t.negative >= FEWEST_TO_CHART]
-    script = _asset("reviews.js")
-    return environment.get_template("page.html").render(
-        findings=findings,
-        story=story,
-        say=story.words,
-        style=Markup(_asset("page.css") + _asset("charts.css")),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        reviews=Markup(_reviews_json(listed, findings.by is not None)),
-        topic_names=list(topics),
-        compared=compared,
-        hottest=max((_highest_share(findings.groups, topic) for topic in compared), default=0),
-        charted=sorted(chartable, key=_trend_order)[:TOPICS_CHARTED],
-        recent=recent(findings.periods),
-        unfolded=TOPICS_UNFOLDED,
-        solid=FEWEST_FOR_SOLID_COLUMN,
+    script = asset("reviews.js")
+    return (
+        environment()
+        .get_template("page.html")
+        .render(
+            findings=findings,
+            story=story,
+            say=story.words,
+            style=Markup(asset("page.css") + asset("charts.css")),
+            script=Markup(script),
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+            reviews=Markup(_reviews_json(listed, findings.by is not None)),
+            topic_names=list(topics),
+            compared=compared,
+            hottest=max((_highest_share(findings.groups, topic) for topic in compared), default=0),
+            charted=sorted(chartable, key=_trend_order)[:TOPICS_CHARTED],
+            recent=recent(findings.periods),
+            unfolded=TOPICS_UNFOLDED,
+            solid=FEWEST_FOR_SOLID_COLUMN,
+        )
     )
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    templates = Environment(
         loader=PackageLoader("plaudit.reporting.views", "assets"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -59,17 +63,15 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )
-    environment.filters.update(
+    templates.filters.update(
         percent=percent, count="{:,}".format, of=_ratio, size=_size, tidy=_tidy
     )
-    environment.globals.update(axis_top=_axis_top, highest_share=_highest_share)
-    return environment
+    templates.globals.update(axis_top=_axis_top, highest_share=_highest_share)
+    return templates
 
 
-def _asset(name: str) -> str:
-    environment = _environment()
-    assert environment.loader
-    return environment.loader.get_source(environment, name)[0]
+def asset(name: str) -> str:
+    return (files("plaudit.reporting.views") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _reviews_json(listed: pl.DataFrame, has_own_groups: bool) -> str:

@@ -20,7 +20,7 @@ def render_summary(story: Narrative) -> Group:
     return Group(*_blocks(story))
 
 
-def _text(words: str, style: str = "") -> Text:
+def safe_text(words: str, style: str = "") -> Text:
     """Never read as markup, and on one line so that a quote cannot pose as a finding."""
     return Text(" ".join(plain(words).split()), style)
 
@@ -28,10 +28,10 @@ def _text(words: str, style: str = "") -> Text:
 def _blocks(story: Narrative) -> Iterator[RenderableType]:
     findings = story.findings
     count = story.words("label.count", n=findings.reviews)
-    yield _text(" · ".join(filter(None, [findings.name, count, story.dates()])), "dim")
+    yield safe_text(" · ".join(filter(None, [findings.name, count, story.dates()])), "dim")
     yield Text()
-    yield _text(story.headline(), "bold")
-    yield _text(story.words.paragraph([story.totals(), story.conclusions()]))
+    yield safe_text(story.headline(), "bold")
+    yield safe_text(story.words.paragraph([story.totals(), story.conclusions()]))
     for highlights in story.highlights():
         if highlights.items:
             yield Text()
@@ -40,16 +40,18 @@ def _blocks(story: Narrative) -> Iterator[RenderableType]:
         yield Text()
         yield _topic_table(story, findings.topics[:TOPICS_SHOWN])
     yield Text()
-    yield _text(story.footnote(), "dim")
+    yield safe_text(story.footnote(), "dim")
 
 
 def _highlights(story: Narrative, highlights: Highlights) -> Iterator[RenderableType]:
-    yield _text(highlights.heading, f"bold {_COLOURS[highlights.sentiment]}")
+    yield safe_text(highlights.heading, f"bold {_COLOURS[highlights.sentiment]}")
     for rank, item in enumerate(highlights.items, 1):
-        alarm = _text(story.alarm(item), _COLOURS["negative"])
-        yield Text.assemble(f"  {rank}. ", _text(item.name, "bold"), "  ", alarm)
-        lines = [_text(story.words.format("{:q}", quote.text), "italic") for quote in item.quotes]
-        yield Padding(Group(_text(" · ".join(item.facts)), *lines), (0, 0, 0, 5), expand=False)
+        alarm = safe_text(story.alarm(item), _COLOURS["negative"])
+        yield Text.assemble(f"  {rank}. ", safe_text(item.name, "bold"), "  ", alarm)
+        lines = [
+            safe_text(story.words.format("{:q}", quote.text), "italic") for quote in item.quotes
+        ]
+        yield Padding(Group(safe_text(" · ".join(item.facts)), *lines), (0, 0, 0, 5), expand=False)
 
 
 def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
@@ -65,9 +67,9 @@ def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
             "█" * round(BAR_CELLS * n / most) for n in (topic.negative, topic.positive)
         )
         table.add_row(
-            _text(topic.name),
-            _text(f"{topic.negative:,} {against}"),
-            _text(f"{favour} {topic.positive:,}"),
+            safe_text(topic.name),
+            safe_text(f"{topic.negative:,} {against}"),
+            safe_text(f"{favour} {topic.positive:,}"),
             f"{topic.star_impact:.2f}" if topic.costs_stars else "",
         )
     return table

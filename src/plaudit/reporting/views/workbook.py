@@ -140,8 +140,8 @@ class _Book:
         sheet.freeze_panes(1, 1)
         for at, (header, column, style) in enumerate(self.columns(table)):
             put_text(sheet, 0, at, header, self.styles["header"])
-            longest = column.cast(pl.String).str.len_bytes().max() if style == "text" else 0
-            sheet.set_column(at, at, min(max(longest or 0, 11) + 2, 60))  # type: ignore[type-var, operator]
+            longest = max(len(cell.encode()) if isinstance(cell, str) else 0 for cell in column)
+            sheet.set_column(at, at, min(max(longest, 11) + 2, 60))
             for row, value in enumerate(column, 1):
                 if isinstance(value, str) or (isinstance(value, date) and value.year < 1900):
                     put_text(sheet, row, at, str(value), self.styles["text"])

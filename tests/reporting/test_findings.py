@@ -1,0 +1,175 @@
+import pickle
+from datetime import date
+
+import polars as pl
+import pytest
+
+import plaudit
+from plaudit.io.reading import Batch, open_reviews
+from plaudit.reporting import evidence
+from plaudit.reporting.building import conclude
+from plaudit.reporting.findings import Quote
+from plaudit.reporting.scope import Scope
+from plaudit.reporting.summary import merge, summarise
+from plaudit.reporting.survey import make_plan, merge_surveys, survey
+from plaudit.reporting.voices import varied
+
+
+def topic(report, name):
+    (found,) = report.findings.topics_named([name])
+    return found
+
+
+def test_every_complaint_is_counted_once(planted):
+    twice = planted.with_columns(pl.col("text") + " " + pl.col("text"))
+    battery = topic(plaudit.report(twice), "battery")
+    assert battery.negative == planted["battery"].sum()
+    assert battery.mentions == planted["text"].str.contains("battery").sum()
+
+
+@pytest.mark.parametrize(("name", "cost"), [("battery", 2), ("screen", 1), ("packaging", 0)])
+def test_impact_is_shared_out_jointly(planted, planted_report, name, cost):
+    found = topic(planted_report, name)
+    assert found.star_impact == pytest.approx(cost * planted[name].mean(), abs=0.02)
+    assert found.costs_stars == bool(cost)
+
+
+def test_ratings_with_no_words_dilute_the_impact(planted, planted_report):
+    doubled = pl.concat([planted, planted.with_columns(text=None)])
+    whole = topic(planted_report, "battery").star_impact
+    assert topic(plaudit.report(doubled), "battery").star_impact == pytest.approx(
+        whole / 2, abs=1e-3
+    )
+
+
+def test_the_first_screen_tells_the_story(planted_report):
+    assert planted_report.findings.fix_first[:2] == ["battery", "screen"]
+    assert planted_report.findings.loved[0] == "camera"
+    trends = {
+        t.name: (t.trend.kind, t.trend.since) for t in planted_report.findings.topics if t.trend
+    }
+    assert trends == {"screen": ("rising", date(2025, 10, 1))}
+    stands_out = {group.name: group.stands_out for group in planted_report.findings.groups}
+    assert "battery" in stands_out["Mini"]
+    assert not stands_out["Maxi"]
+
+
+def test_versions_sort_in_order_and_the_latest_is_compared(planted):
+    findings = plaudit.report(planted, by="app_version").findings
+    assert [group.name for group in findings.groups] == ["2.2", "2.9", "2.10"]
+    change = findings.changes[0]
+    assert (change.of, change.earlier, change.latest) == ("version", ["2.2", "2.9"], ["2.10"])
+    assert [move.topic for move in change.moves if move.topic] == ["screen"]
+
+
+def test_with_no_stars_sentiment_stands_in_and_the_report_says_so(planted):
+    report = plaudit.report(planted.select("text"))
+    assert report.findings.impact_basis == "sentiment"
+    assert report.findings.agreement is None
+    assert topic(report, "battery").costs_stars
+    assert "predicted sentiment" in " ".join(str(report).split())
+
+
+def test_thirty_reviews_get_counts_and_no_claims(planted):
+    report = plaudit.report(planted.gather_every(50))
+    assert report.findings.topics
+    assert not any(
+        t.star_impact or t.star_impact_interval or t.trend for t in report.findings.topics
+    )
+    assert not report.findings.changes
+    assert "Too few reviews" in str(report)
+    assert "%" not in str(report)
+
+
+def test_copies_count_towards_sentiment_but_make_no_topic(planted, planted_report):
+    spam = planted.head(400).with_columns(
+        text=pl.lit("The zipper is dreadful and the camera is awful, avoid.")
+    )
+    report = plaudit.report(pl.concat([planted, spam]))
+    assert report.findings.sentiment["negative"] == planted_report.findings.overall.negative + 400
+    assert report.findings.coverage.copies == 399
+    assert topic(report, "camera").negative == 1
+    assert "zipper" not in report.topics["topic"]
+
+
+@pytest.mark.parametrize(
+    ("since", "until", "first", "last"),
+    [
+        ("2025-03", "2025-04", date(2025, 3, 1), date(2025, 4, 30)),
+        ("2025/3/15", 2025, date(2025, 3, 15), date(2025, 12, 31)),
+        (date(2025, 6, 1), "2025年6月20日", date(2025, 6, 1), date(2025, 6, 20)),
+    ],
+)
+def test_dates_narrow_the_report(planted, since, until, first, last):
+    findings = plaudit.report(planted, since=since, until=until).findings
+    assert findings.reviews == planted["date"].is_between(first, last).sum()
+    assert findings.reviews + findings.coverage.outside_dates == len(planted)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"since": "03/04/2025"}, "year first"),
+        ({"until": "2025-13"}, "not a date"),
+        ({"since": "2025-06", "until": "2025-01"}, "Swap them"),
+        ({"since": "2031"}, "No review is dated within"),
+        ({"by": "colour"}, "No column 'colour'.*'App Version'"),
+        ({"report_language": "fr"}, "en, zh, ja"),
+    ],
+)
+def test_mistakes_are_named(planted, options, message):
+    with pytest.raises(plaudit.PlauditError, match=message):
+        plaudit.report(planted, **options)
+
+
+def test_a_topics_file_renames_and_hides(planted, tmp_path):
+    (tmp_path / "topics.txt").write_text("Hardware: battery, screen\nhide: camera\n")
+    names = plaudit.report(planted, topics=tmp_path / "topics.txt").topics["topic"]
+    assert "Hardware" in names
+    assert not {"battery", "screen", "camera"} & set(names)
+
+
+def test_unscored_rows_are_counted(sample_report):
+    findings = sample_report.findings
+    assert (findings.coverage.no_text, findings.coverage.other_language) == (2, 1)
+    assert sum(findings.sentiment.values()) + 3 == findings.reviews == 249
+
+
+def test_the_sample_tells_its_story(sample, sample_report):
+    findings, texts = sample_report.findings, plaudit.read(sample)["text"].str.join("\n").item()
+    assert findings.fix_first[:2] == ["battery", "lid"]
+    assert topic(sample_report, "lid").trend.since == date(2026, 10, 1)
+    assert "Brilliant mug" in sample_report.disagreements["title"]
+    assert findings.agreement.agreed > 0.9 * findings.agreement.compared
+    assert all(quote in texts for quote in sample_report.quotes["text"])
+
+
+def test_quotes_are_varied():
+    texts = ["The lid leaks badly", "the lid leaks so badly!", "It drips from the hinge"]
+    chosen = varied([Quote(text, None, None, None) for text in texts])
+    assert [quote.text for quote in chosen] == texts[::2]
+
+
+@pytest.mark.parametrize("size", [7, 100])
+def test_batch_size_and_order_change_nothing(sample, monkeypatch, size):
+    for cap, small in {
+        "MOST_LISTED_BYTES": 9000,
+        "WORDINGS_PER_SIDE": 9,
+        "QUOTES_PER_SIDE": 4,
+    }.items():
+        monkeypatch.setattr(evidence, cap, small)
+    table = plaudit.read(sample)
+    table = pl.concat([table, table.head(30).with_columns(stars=3.0)])
+    source, scope, model = open_reviews(table), Scope(), plaudit.load("fast")
+
+    def shipped(value):
+        return pickle.loads(pickle.dumps(value))
+
+    def page_and_json(starts, size):
+        batches = [scope.rows(Batch(*[table.slice(at, size)] * 2, 0), at) for at in starts]
+        plan = shipped(make_plan(merge_surveys(shipped(survey(rows)) for rows in batches), scope))
+        summary = merge(shipped(summarise(rows, plan, model)) for rows in batches)
+        report = conclude(summary, plan, source, None)
+        return report.to_json().splitlines(), report.to_html().splitlines()
+
+    assert page_and_json(range(0, len(table), size)[::-1], size) == page_and_json([0], len(table))
