@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import pairwise
 
 import numba
 import numpy as np
@@ -65,9 +66,7 @@ def allowed_labels(parsed: Parsed, labelled: list) -> np.ndarray:
     table = parsed.words.table()
     middles = ((table["start"] + table["end"]) / 2).to_numpy()
     labels = np.zeros(len(table), np.int64)
-    for (_, terms, _), first, end in zip(
-        labelled, parsed.words.offsets, parsed.words.offsets[1:], strict=False
-    ):
+    for (_, terms, _), (first, end) in zip(labelled, pairwise(parsed.words.offsets), strict=True):
         for start, stop, kind in terms:
             inside = first + np.flatnonzero(
                 (middles[first:end] >= start) & (middles[first:end] <= stop)
@@ -84,7 +83,7 @@ def allowed_labels(parsed: Parsed, labelled: list) -> np.ndarray:
 
 
 def train_term_tagger(labelled: list, language: str, vectors: np.ndarray) -> dict[str, np.ndarray]:
-    """The tensors of a `TermTagger`. `vectors` has a row for each of the language's common words."""
+    """The tensors of a `TermTagger`. `vectors` has a row for each common word."""
     parsed = Parsed.read(pl.Series([text for text, *_ in labelled]), language)
     vectors = np.vstack([np.zeros(vectors.shape[1]), vectors]).astype(np.float32)
     by_word = vectors[parsed.by_type[parsed.words.types, tagging.COMMON_WORD]]

@@ -89,10 +89,16 @@ def _gather(
             gathered[uint64(at)] = data[uint64(at + shift)]
 
 
-def span_strings(spans: TextBuffer) -> pl.Series:
+def gather_bytes(spans: TextBuffer) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The spans' bytes end to end, and where each begins and the last ends."""
     offsets = np.concatenate([[0], np.cumsum(spans.ends - spans.starts)])
     gathered = np.empty(offsets[-1], np.uint8)
     _gather(spans.data, spans.starts, offsets, gathered)
+    return gathered, offsets
+
+
+def span_strings(spans: TextBuffer) -> pl.Series:
+    gathered, offsets = gather_bytes(spans)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(gathered)]
     return pl.Series(pa.Array.from_buffers(pa.large_string(), len(spans), buffers))
 

@@ -8,7 +8,7 @@ import polars as pl
 from plaudit.text.spans import span_strings
 from plaudit.text.words import LANGUAGES
 from plaudit.topics.choices import apply_choices, read_choices
-from plaudit.topics.discovery import discover_entries
+from plaudit.topics.discovery import UNLISTED, discover_entries
 from plaudit.topics.lists import listings
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.sampling import SAMPLE_SIZE, sample_reviews
@@ -16,8 +16,9 @@ from plaudit.topics.tagging import Parsed, shipped_term_tagger
 
 __all__ = ["SAMPLE_SIZE", "TopicCatalogue", "discover_topics", "sample_reviews"]
 
-# A listed topic takes the name of a noun only if nouns make this share of its mentions.
-NAMING_SHARE = 0.15
+# The share of a listed topic's mentions that a noun needs to name it: ahead of the list's first
+# word, as that word, or where that word is not used.
+LEADING_SHARE, GENERAL_SHARE, LEAST_NAMING_SHARE = 0.45, 0.05, 0.3
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
         entries[language], found = _survey(rows, language)
         mentions.append(found)
     mentioned = pl.concat(mentions)
-    names = _names(mentioned, entries)
+    names = _names(mentioned, languages)
     named = pl.col("topic").replace_strict(names["topic"], names["name"], default=None)
     entries = {language: table.with_columns(named) for language, table in entries.items()}
 
@@ -73,21 +74,38 @@ def _survey(rows: pl.DataFrame, language: str) -> tuple[pl.DataFrame, pl.DataFra
     return entries, mentions.drop_nulls("topic")
 
 
-def _names(mentions: pl.DataFrame, entries: dict[str, pl.DataFrame]) -> pl.DataFrame:
-    """Each `topic` with its `name`: the commonest wording of its commonest noun."""
-    term, is_statement = pl.col("term"), pl.col("is_statement")
-    is_acronym = term.str.contains(r"^[\p{Lu}\d]{2,4}$")
-    is_listed = ~pl.col("topic").str.starts_with(" ")
+def _names(mentions: pl.DataFrame, languages: list[str]) -> pl.DataFrame:
+    """Each `topic` with its `name`, which is the commonest wording of one of its words.
+
+    That word is the one that makes most of the mentions. A listed topic with no such noun takes
+    its first word, which is the most general: "seafood" rather than "shrimp".
+    """
+    term, count = pl.col("term"), pl.col("len")
+    first_listed = pl.concat(listings(language).drop_nulls("label") for language in languages)
+    first_listed = first_listed.unique("label", keep="first").select(
+        "key", topic="label", name="word"
+    )
+    is_first = pl.col("name").is_not_null()
+    share = count.sum().over("topic", "key", "is_statement") / count.sum().over("topic")
+    is_noun = ~pl.col("is_statement")
+    is_acronym = term.str.contains(r"^[\p{Lu}\d]{2,3}$")
     said = (
-        mentions.with_columns(
-            term=pl.when(is_acronym).then(term).otherwise(term.str.to_lowercase())
-        )
-        .filter(~is_listed | ~is_statement & ((~is_statement).mean().over("topic") >= NAMING_SHARE))
-        .group_by("topic", "key", "term")
+        mentions.with_columns(pl.when(is_acronym).then(term).otherwise(term.str.to_lowercase()))
+        .group_by("topic", "key", "term", "is_statement")
         .len()
-        .sort(pl.sum("len").over("topic", "key"), "len", -term.str.len_chars().cast(pl.Int64), term)
-        .reverse()
+        .join(first_listed, ["topic", "key"], "left")
+        .with_columns(
+            claim=pl.when(
+                pl.col("topic").str.starts_with(UNLISTED) | is_noun & (share >= LEADING_SHARE)
+            )
+            .then(3)
+            .when(is_noun & is_first & (share >= GENERAL_SHARE))
+            .then(2)
+            .when(is_noun & (share >= LEAST_NAMING_SHARE))
+            .then(1)
+        )
+        .drop_nulls("claim")
+        .sort("claim", "len", term.str.len_chars(), "term", descending=[True, True, False, False])
         .select("topic", name=term.str.replace_all(r"\s+", " "))
     )
-    first_listed = (listings(language).select(topic="label", name="word") for language in entries)
-    return pl.concat([said, *first_listed]).drop_nulls().unique("topic", keep="first")
+    return pl.concat([said, first_listed.drop("key")]).unique("topic", keep="first")

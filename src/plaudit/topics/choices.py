@@ -7,8 +7,8 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.io.document import Document
+from plaudit.text.matching import phrase_keys
 from plaudit.text.wordlists import parse_lists
-from plaudit.topics.matching import phrase_keys
 from plaudit.topics.mentions import ENTRY_SCHEMA, Rank
 
 HIDE = "hide"

@@ -5,8 +5,8 @@ from functools import cache
 
 import polars as pl
 
+from plaudit.text.matching import phrase_keys
 from plaudit.text.wordlists import word_lists
-from plaudit.topics.matching import phrase_keys
 
 
 class Listed(IntEnum):
@@ -24,15 +24,15 @@ MARKS = {"+": Listed.LIGHT_THING, "!": Listed.STATEMENT_ANYWHERE, "~": Listed.ST
 
 @cache
 def listings(language: str) -> pl.DataFrame:
-    """A row for each listing, in order: `label` (null for filler), `word`, `listed` and `key`."""
+    """Each listing in order: `label` (null for filler), `word`, `listed`, `doubtful` and `key`."""
     rows = [
-        (label, word.lstrip("".join(MARKS)), MARKS.get(word[0], Listed.THING).value)
+        (label, word.strip("+!~?"), MARKS.get(word[0], Listed.THING).value, word.endswith("?"))
         for label, words in word_lists(language, "topics").items()
         for word in words
     ]
     fillers = word_lists(language, "filler").values()
-    rows += [(None, word, Listed.FILLER.value) for words in fillers for word in words]
-    schema = {"label": pl.String, "word": pl.String, "listed": pl.UInt8}
+    rows += [(None, word, Listed.FILLER.value, False) for words in fillers for word in words]
+    schema = {"label": pl.String, "word": pl.String, "listed": pl.UInt8, "doubtful": pl.Boolean}
     table = pl.DataFrame(rows, schema, orient="row")
     return table.with_columns(key=phrase_keys(table["word"], language)).filter(pl.col("key") != "")
 
@@ -41,3 +41,9 @@ def listings(language: str) -> pl.DataFrame:
 def listed_keys(language: str) -> pl.DataFrame:
     """Each `key` once, with what it is `listed` as."""
     return listings(language).group_by("key", maintain_order=True).agg(pl.col("listed").min())
+
+
+@cache
+def product_keys(language: str) -> pl.Series:
+    kinds = word_lists(language, "products").values()
+    return phrase_keys([word for words in kinds for word in words], language)

@@ -8,8 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, unit_of
+from plaudit.text.matching import match_phrases, words_in
 from plaudit.text.words import Part
-from plaudit.topics.matching import match_phrases, words_in
 from plaudit.topics.tagging import STATEMENT, WHOLE, Parsed, Spans
 
 # So many words may part a thing from a statement that only says what it is like.
@@ -70,15 +70,14 @@ def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentio
 
     inside, bounds = words_in(spans.firsts, spans.ends)
     in_statement = np.repeat(spans.kinds == STATEMENT, np.diff(bounds))
-    strength = ranks[rows[inside]] + Rank.COMMON * (in_statement & is_statement[rows[inside]])
+    is_cue = (is_statement & is_sure)[rows[inside]]
+    strength = ranks[rows[inside]] + Rank.COMMON * (in_statement & is_cue)
     strongest = np.maximum.reduceat(strength.astype(np.int64) << 32 | inside, bounds[:-1])
     tagged = Mentions(
         spans.firsts, spans.ends, spans.kinds == STATEMENT, rows[strongest & 0xFFFFFFFF]
     )
     # What the tagger took for the product itself is a part of it if the catalogue says so.
-    tagged = tagged.where(
-        (spans.kinds != WHOLE) | (topics[tagged.entries] > 0) & is_sure[tagged.entries]
-    )
+    tagged = tagged.where((spans.kinds != WHOLE) | (topics[tagged.entries] > 0))
 
     lasts = np.flatnonzero(is_sure[rows])
     missed = Mentions(lasts + 1 - lengths[lasts], lasts + 1, is_statement[rows[lasts]], rows[lasts])

@@ -13,10 +13,10 @@ from plaudit.io.reading import Batch, ReviewSource, open_reviews, texts_as_table
 from plaudit.models.contract import Model
 from plaudit.models.loading import ModelSource, load
 from plaudit.text.languages import detect_languages
+from plaudit.text.matching import phrase_keys
 from plaudit.text.spans import span_strings
 from plaudit.text.words import LANGUAGES
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
-from plaudit.topics.matching import phrase_keys
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.phrases import find_phrases, spell_phrases
 from plaudit.topics.polarity import judge_mentions

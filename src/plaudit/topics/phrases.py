@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, enclosing
 from plaudit.text.compiling import inlined, kernel
+from plaudit.text.matching import joined, words_in
 from plaudit.text.roles import Role
 from plaudit.text.words import Part
-from plaudit.topics.matching import joined, words_in
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.tagging import Parsed
 

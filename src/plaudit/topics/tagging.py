@@ -17,13 +17,13 @@ from safetensors.numpy import load_file
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.clauses import Cuts, Positions
 from plaudit.text.compiling import inlined, kernel
+from plaudit.text.matching import match_phrases
 from plaudit.text.roles import word_roles
 from plaudit.text.spans import HASH_BASE, rows_in, span_hashes
 from plaudit.text.threads import map_shares
 from plaudit.text.wordlists import language_file
 from plaudit.text.words import Words, split_words
 from plaudit.topics.lists import listed_keys
-from plaudit.topics.matching import match_phrases
 
 # A word's label is 0 outside a term, `2 * kind - 1` where one begins and `2 * kind` further in.
 THING, WHOLE, STATEMENT = 1, 2, 3
@@ -33,6 +33,7 @@ LABELS = 7
 WORD, SUFFIX, PREFIX, BROAD_CLASS, FINE_CLASS, LEANING, COMMON_WORD = range(7)
 TAG, PART, LISTED, NOTHING, ATTRIBUTES = range(7, 12)
 NO_LEANING = 3
+UNKNOWN_WORD = (1, 1, NO_LEANING, 0)  # Its two classes, its leaning and its row of common words.
 REACH = 3
 
 # A feature joins up to three attributes, each of the word so many places away.
@@ -45,6 +46,10 @@ FEATURES = (
     *({away: (name,), 0: (name,)} for away in (-1, 1) for name in (TAG, BROAD_CLASS)),
     *({away: (LISTED,), 0: (LISTED, PART)} for away in (-1, 1)),
     *({away: (PART,), away + 1: (PART,), away + 2: (PART,)} for away in (-2, -1, 0)),
+    {-1: (WORD,), 0: (PART,), 1: (WORD,)},
+    {0: (PART,), 1: (WORD,), 2: (PART,)},
+    {0: (PART,), 1: (WORD,), 3: (PART,)},
+    {-1: (LEANING, PART), 0: (PART,)},
 )
 PLACES = np.array(
     [
@@ -106,7 +111,10 @@ class Parsed:
 def _type_attributes(words: Words) -> NDArray[np.int32]:
     classes = word_classes(words.language)
     rows = rows_in(words.vocabulary["base"], classes["base"])
-    known = np.vstack([classes.drop("base").to_numpy(), [-1, -1, 0]])[rows]
+    known = classes.select(
+        pl.col("broad", "fine") + 2, pl.col("leaning") + NO_LEANING, pl.row_index() + 1
+    )
+    known_or_not = np.vstack([known.to_numpy(), UNKNOWN_WORD])[rows]
 
     spelling, form = pl.col("spelling"), pl.col("form")
     is_latin = form.str.contains("^[ -ɏ]")
@@ -117,7 +125,7 @@ def _type_attributes(words: Words) -> NDArray[np.int32]:
         prefix=pl.when(is_latin).then(shape).otherwise(form.str.head(1)),
     )
     hashes = [span_hashes(TextBuffer.from_series(column)) >> uint64(33) for column in spelled]
-    return np.ascontiguousarray(np.column_stack([*hashes, known + NO_LEANING, rows + 1]), np.int32)
+    return np.ascontiguousarray(np.column_stack([*hashes, known_or_not]), np.int32)
 
 
 def sentence_room(sentences: Positions) -> NDArray[np.uint64]:

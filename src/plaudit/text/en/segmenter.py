@@ -34,22 +34,15 @@ PENN_PARTS = {
 BLANK, HYPHEN, FULL_STOP, COMMA, COLON, LETTER_N, LETTER_T = b" -.,:nt"
 LONGEST_CLITIC = 2
 
-# A light stemmer after Porter's first and last steps. A short word keeps its final e, which is all
-# that tells "plane" from "plan".
-SHORT_SYLLABLE = "[^aeiou ]*[aeiouy][^aeiouwxy ]"
-STEMMING = (
-    (r"([^aeiou ]..*)ie[sd]$", "${1}y"),
+PLURAL = (
+    (r"([^aeiou ]..+)ies$", "${1}y"),
     (r"(ch|sh|ss|x)es$|(..[^sui' ])s$", "${1}${2}"),
-    (rf"\b({SHORT_SYLLABLE})(?:ing|ed)$", "${1}e"),
-    (
-        r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|(\w))ing$",
-        "${1}${2}${3}${4}${5}${6}${7}${8}",
-    ),
-    (
-        r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|([^e]))ed$",
-        "${1}${2}${3}${4}${5}${6}${7}${8}",
-    ),
-    (rf"\b({SHORT_SYLLABLE}e)$|([aeiouy]\w*[^e])e$", "${1}${2}"),
+)
+# Enough of Porter's stemmer to give "price" and "priced", or "ship" and "shipping", one root.
+VERB_ENDING = (
+    (r"\b([^aeiou ]*[aeiouy][^aeiouwxy ])(?:ing|ed) $", "${1}e "),
+    (r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|([^e]))(?:ing|ed) $", "$1$2$3$4$5$6$7$8 "),
+    (r"\b([^aeiou ]*[aeiouy][^aeiouwxy ]e) $|([aeiouy]\w*[^e])e $", "$1$2 "),
 )
 
 
@@ -99,13 +92,16 @@ def _split(
                     if between_digits and byte in (HYPHEN, FULL_STOP, COMMA, COLON):
                         continue
                 if apostrophe >= 0 and tail <= LONGEST_CLITIC:
-                    is_not = data[apostrophe - 1] | 32 == LETTER_N and apostrophe - 1 > word
-                    cut = apostrophe - (is_not and data[word_end - 1] | 32 == LETTER_T)
-                    starts[count], ends[count], word = word, cut, cut
-                    count += 1
+                    is_not = (
+                        data[apostrophe - 1] | 32 == LETTER_N
+                        and data[word_end - 1] | 32 == LETTER_T
+                    )
+                    cut = apostrophe - is_not
+                    starts[count], ends[count] = word, cut
+                    count, word = count + (cut > word), cut
                 starts[uint64(count)], ends[uint64(count)], word = word, word_end, -1
                 count += 1
-            # The character table counts hyphens, dashes and slashes as space, but they part clauses.
+            # The character table counts dashes and slashes as space, but they part clauses.
             is_dash = at - first == 3 and byte == 0xE2 and 0x93 <= data[uint64(at - 1)] <= 0x95
             if kind > IGNORED or (
                 kind == SPACE and (is_dash or (at - first == 1 and byte > BLANK))
@@ -119,7 +115,7 @@ def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
     form = folded(pl.col("spelling")).str.replace(r"[’‘`´ʼ]|\s\p{M}|&(?:#\w+|apos|rsquo);", "'")
     form = form.str.replace(r"^(?:<.+|\s)$", "\n")
     stem = pl.col("form").str.replace_all("-", " ", literal=True)
-    for ending, replacement in STEMMING:
+    for ending, replacement in PLURAL:
         stem = stem.str.replace(ending, replacement)
     irregular = {word: to for to, words in word_lists("en", "stems").items() for word in words}
     return (
@@ -129,6 +125,13 @@ def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
             base="form", stem=pl.col("form").replace_strict(irregular, default=stem) + " "
         )
     )
+
+
+def roots(keys: pl.Expr) -> pl.Expr:
+    """Keys without the endings of verbs, which hold for too few senses to be dropped from stems."""
+    for ending, replacement in VERB_ENDING:
+        keys = keys.str.replace(ending, replacement)
+    return keys
 
 
 def segment(texts: pl.Series) -> Words:

@@ -93,7 +93,7 @@ def segment(texts: pl.Series) -> Words:
         "spelling",
         form=folded(pl.col("spelling")),
         base=base,
-        stem=base.replace(alike).str.replace(r"(\p{Katakana}{3})ー$", "${1}"),
+        stem=base.replace(alike).str.replace(r"([ァ-ー]{3})ー$", "${1}"),
         tag=pl.when(pl.Series(is_symbol))
         .then(IPA_TAGS.names.index("記号-一般"))
         .otherwise(pl.col("tag").cast(pl.UInt8)),

@@ -44,15 +44,16 @@ def _to_simplified() -> str:
 
 
 @cache
+def _corrections() -> dict[str, str]:
+    return {word: tag for tag, words in word_lists("zh", "dictionary").items() for word in words}
+
+
+@cache
 def _jieba() -> rjieba.Jieba:
     """Our own copy, so that the corrections reach no other user of jieba in the process."""
     jieba = rjieba.Jieba()
-    for tag, words in word_lists("zh", "dictionary").items():
-        for word in words:
-            if tag == "split":
-                jieba.add_word(word, 0, "x")
-            else:
-                jieba.add_word(word, max(jieba.suggest_freq(word), 100), tag)
+    for word, tag in _corrections().items():
+        jieba.add_word(word, 0 if tag == "split" else max(jieba.suggest_freq(word), 100), "x")
     return jieba
 
 
@@ -64,7 +65,8 @@ def segment(texts: pl.Series) -> Words:
     spellings, types = distinct_spans(TextBuffer.from_series(words))
 
     # jieba's tag depends on the word alone, so each is asked about once.
-    names = pl.Series([jieba.tag(word, hmm=False)[-1][1] for word in spellings], dtype=pl.String)
+    tagged = [_corrections().get(word) or jieba.tag(word, hmm=False)[-1][1] for word in spellings]
+    names = pl.Series(tagged, dtype=pl.String)
     known = pl.Series(JIEBA_TAGS.names)
     tags = rows_in(names, known)
     tags = np.where(tags >= 0, tags, rows_in(names.str.head(1), known).clip(0))

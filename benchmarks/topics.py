@@ -1,0 +1,194 @@
+"""How well opinions are found and judged, and how quickly.
+
+    python -m benchmarks.topics [tags] [semeval] [products] [jd_food] [hotels] [cebab] [speed]
+
+`semeval-train` and `products-2` are the files to develop against. Nothing here is a pool row, so
+neither the term tagger nor the `fast` model has learned from it.
+"""
+
+import re
+import sys
+import time
+from xml.etree import ElementTree
+
+import numpy as np
+import polars as pl
+from sklearn.feature_extraction.text import CountVectorizer
+
+import plaudit
+from plaudit.text.hmm import HmmTagger
+from plaudit.text.matching import phrase_keys
+from plaudit.topics.lists import listings
+from training.corpora import CORPORA, corpus
+from training.tagger import masc_sentences
+from training.terms import jd_food_targets
+
+RAW = CORPORA / "raw"
+SPAN = ["review", "start", "end"]
+HOTEL_ASPECTS = {
+    "room": ["room"],
+    "bath": ["bath"],
+    "meal": ["food", "breakfast"],
+    "service": ["service"],
+    "location": ["location"],
+}
+CEBAB_ASPECTS = {"food": "food", "service": "service", "ambiance": "atmosphere", "noise": "noise"}
+SIDE = pl.col("sentiment").replace_strict({"negative": -1, "neutral": 0, "positive": 1})
+
+
+def scores(right: int, found: int, wanted: int) -> str:
+    precision, recall, f1 = right / found, right / wanted, 2 * right / (found + wanted)
+    return f"precision {precision:.1%}, recall {recall:.1%}, F1 {f1:.1%}"
+
+
+def tags() -> None:
+    """Every tenth block of 200 sentences is held out."""
+    numbered = list(enumerate(masc_sentences()))
+    tagger = HmmTagger.train(sentence for at, sentence in numbered if at // 200 % 10)
+    held_out = [sentence for at, sentence in numbered if not at // 200 % 10]
+    guessed = np.concatenate(tagger.tag([[word for word, _ in pairs] for pairs in held_out]))
+    words, wanted = np.concatenate(held_out).T
+    is_new = ~pl.Series(words).str.to_lowercase().is_in(tagger.clues.to_list()).to_numpy()
+    is_right = guessed == wanted
+    print(f"MASC tags: {is_right.mean():.1%} right, {is_right[is_new].mean():.1%} of unknown words")
+
+
+def semeval_file(name: str) -> tuple[list[str], pl.DataFrame]:
+    sentences = ElementTree.parse(RAW / "semeval2014" / f"{name}.xml").getroot()
+    terms = [
+        (number, int(term.get("from")), int(term.get("to")), term.get("polarity"))
+        for number, sentence in enumerate(sentences)
+        for term in sentence.iter("aspectTerm")
+    ]
+    texts = [sentence.findtext("text") for sentence in sentences]
+    return texts, pl.DataFrame(terms, [*SPAN, "wanted"], orient="row")
+
+
+def semeval(names=("Laptops_Test_Gold", "Restaurants_Test_Gold")) -> None:
+    for name in names:
+        texts, wanted = semeval_file(name)
+        found = plaudit.opinions(texts).filter(kind="thing")
+        right = found.join(wanted, SPAN)
+        polar = right.filter(pl.col("wanted").is_in(["positive", "negative"]))
+        agrees, is_neutral = polar["sentiment"] == polar["wanted"], polar["sentiment"] == "neutral"
+        neutral = right.filter(wanted="neutral")["sentiment"] == "neutral"
+        print(
+            f"{name}: {scores(len(right), len(found), len(wanted))}\n"
+            f"  positive against negative: {agrees.mean():.1%} right with neutral as wrong, "
+            f"{agrees.filter(~is_neutral).mean():.1%} without it ({is_neutral.mean():.1%} of terms); "
+            f"{neutral.mean():.1%} of neutral terms called neutral"
+        )
+
+
+def products(folder: str = "product_reviews_1") -> None:
+    """Hu and Liu's features: those marked in a product's reviews that its sentences spell out.
+
+    A term is found where it is judged. Two features match where their stems are the same or one's
+    are a run of the other's. Figures are means over the products.
+    """
+    figures = []
+    for path in sorted(set((RAW / folder).glob("*.txt")) - {RAW / folder / "README.txt"}):
+        lines = [line.partition("##") for line in path.read_text("latin-1").splitlines()]
+        marked = [(marks, text.strip()) for marks, mark, text in lines if mark]
+        wanted = [
+            feature.strip()
+            for marks, text in marked
+            for feature in re.findall(r"([^,\[\]{}]+)\[[+-]", marks)
+            if feature.strip() and feature.strip().lower() in text.lower()
+        ]
+        found = plaudit.opinions([text for _, text in marked])
+        found = found.filter(pl.col("sentiment") != "neutral", kind="thing")["term"]
+        wanted, found = (" " + phrase_keys(terms, "en") for terms in (wanted, found))
+        figures.append(
+            [
+                np.mean([any(a in b or b in a for b in others.unique()) for a in counted])
+                for count in (pl.Series.unique, pl.Series.clone)
+                for counted, others in ((count(found), wanted), (count(wanted), found))
+            ]
+        )
+    means = np.mean(figures, axis=0)
+    print(
+        "{}: distinct features, precision {:.2f}, recall {:.2f}; ".format(folder, *means[:2]),
+        end="",
+    )
+    print("counting each mention, precision {:.2f}, recall {:.2f}".format(*means[2:]))
+
+
+def jd_food() -> None:
+    rows = corpus("zh/jd_food").filter(split="test")
+    spans = {
+        (at, *term[:2]) for at, (_, terms, _) in enumerate(jd_food_targets(rows)) for term in terms
+    }
+    wanted = pl.DataFrame(list(spans), SPAN, orient="row")
+    found = plaudit.opinions(rows["text"]).filter(kind="thing")
+    print(f"zh/jd_food targets: {scores(len(found.join(wanted, SPAN)), len(found), len(wanted))}")
+
+
+def verdicts(found: pl.DataFrame, labels: list[str], language: str) -> pl.DataFrame:
+    """Each review's mean `side` on the topics that hold these labels' first words."""
+    words = listings(language).filter(pl.col("label").is_in(labels)).unique("label", keep="first")
+    topics = (
+        found.filter(pl.col("term").is_in(words["word"].to_list()))["topic"].drop_nulls().unique()
+    )
+    on_topic = found.filter(pl.col("topic").is_in(topics.to_list()))
+    return on_topic.group_by("review").agg(side=SIDE.mean())
+
+
+def hotels() -> None:
+    """Pearson's r with the guest's rating of an aspect, among the reviews that mention it."""
+    rows = corpus("ja/hotels").filter(~pl.col("pool"))
+    whole = plaudit.predict(rows["text"]).select("p_positive", whole=SIDE)
+    rows, found = rows.hstack(whole).with_row_index("review"), plaudit.opinions(rows["text"])
+    for aspect, labels in HOTEL_ASPECTS.items():
+        rating = f"rating_{aspect}"
+        rated = verdicts(found, labels, "ja").join(rows, "review").drop_nulls(rating)
+        r = rated.select(pl.corr(name, rating) for name in ("side", "whole", "p_positive")).row(0)
+        print(
+            f"ja/hotels {aspect} ({len(rated)} reviews): topic {r[0]:.3f}, "
+            f"the review's sentiment {r[1]:.3f}, its p_positive {r[2]:.3f}"
+        )
+
+
+def cebab() -> None:
+    rows = corpus("en/cebab").filter(~pl.col("pool"))
+    rows = rows.hstack(plaudit.predict(rows["text"]).select("p_positive")).with_row_index("review")
+    found = plaudit.opinions(rows["text"])
+    for aspect, label in CEBAB_ASPECTS.items():
+        polar = rows.filter(pl.col(aspect).is_in(["Positive", "Negative"]))
+        judged = verdicts(found, [label], "en").filter(pl.col("side") != 0).join(polar, "review")
+        is_liked = judged[aspect] == "Positive"
+        print(
+            f"en/cebab {aspect}: judged in {len(judged) / len(polar):.0%} of the labelled reviews, "
+            f"{((judged['side'] > 0) == is_liked).mean():.1%} rightly; "
+            f"the whole review gets {((judged['p_positive'] > 0.5) == is_liked).mean():.1%}"
+        )
+
+
+def speed() -> None:
+    """Best of three in one warm process, discovery included."""
+    for name in ("en/social_apps", "en/yelp", "zh/hotpot", "ja/music_apps", "ja/amazon"):
+        texts = corpus(name)["text"]
+        analyzer = "word" if name.startswith("en") else "char"
+        count = CountVectorizer(analyzer=analyzer, ngram_range=(1, 2)).fit_transform
+        rates = []
+        for work, given in ((plaudit.opinions, texts), (count, texts.to_list())):
+            times = []
+            for _ in range(3):
+                began = time.perf_counter()
+                work(given)
+                times.append(time.perf_counter() - began)
+            rates.append(texts.str.len_bytes().sum() / 1e6 / min(times))
+        print("{}: opinions {:.1f} MB/s, CountVectorizer {:.1f} MB/s".format(name, *rates))
+
+
+BENCHMARKS = {
+    work.__name__: work for work in (tags, semeval, products, jd_food, hotels, cebab, speed)
+}
+DEVELOPMENT = {
+    "semeval-train": lambda: semeval(("Laptop_Train_v2", "Restaurants_Train_v2")),
+    "products-2": lambda: products("product_reviews_2"),
+}
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or BENCHMARKS:
+        (BENCHMARKS | DEVELOPMENT)[chosen]()

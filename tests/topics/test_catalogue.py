@@ -1,0 +1,150 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import plaudit
+from plaudit.errors import PlauditError
+from plaudit.text.words import LANGUAGES
+from plaudit.topics import sampling
+from plaudit.topics.catalogue import discover_topics, sample_reviews
+from plaudit.topics.lists import listings
+
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "reviews.csv"
+PHONE = [
+    "The battery is awful.",
+    "Poor battery, sadly.",
+    "The battery life is short.",
+    "The screen is lovely.",
+    "A sharp display.",
+    "The charger is flimsy.",
+    "The flange is bent.",
+    "A horrible flange.",
+]
+
+
+def names(texts, product=None):
+    return discover_topics(
+        sample_reviews([pl.DataFrame({"text": texts, "product": product})])
+    ).names
+
+
+def topics(texts, **options):
+    return dict(plaudit.opinions(texts, **options)["term", "topic"].rows())
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (
+            ["Awful battery", "The battery is weak", "Poor batteries", "Good battery life"],
+            "battery",
+        ),
+        (["The flange is bent", "A horrible flange", "The rear flanges are sharp"], "flange"),
+        (["Great sound", "The sound is thin", "The sound quality is poor"], "sound"),
+        (["快递很快", "快递太慢了", "物流给力"], "快递"),
+        (["お風呂が広い", "お風呂が汚い", "風呂が良かった"], "お風呂"),
+        (["The price is fair", "Great price", "Too expensive", "价格很便宜"], "price"),
+    ],
+)
+def test_words_for_one_thing_make_one_topic_named_in_the_customers_words(texts, name):
+    assert plaudit.opinions(texts)["topic"].to_list() == [name] * len(texts)
+
+
+def test_a_word_with_two_senses_goes_with_the_company_it_keeps():
+    dining = topics(["The server was rude and the staff were slow.", "Friendly staff."])
+    gaming = topics(["The server is down and the connection is poor.", "Bad connection."])
+    assert (dining["server"], gaming["server"]) == ("staff", "connection")
+
+
+def test_the_example_has_parts_as_topics_but_not_the_products():
+    found = set(discover_topics(sample_reviews([plaudit.read(EXAMPLE)])).names)
+    assert {"battery", "lid", "design", "delivery", "handle", "grind", "price", "spout"} <= found
+    assert not {"mug", "kettle", "grinder", "press", "thing", "time"} & found
+
+
+def test_a_camera_is_a_topic_of_phones_but_not_of_cameras():
+    said = ["is superb", "is awful", "is sharp", "is poor"]
+    assert names([f"The camera {words}." for words in said]) == ("camera",)
+    assert names([f"This camera {words}." for words in said]) == ()
+
+
+def test_filler_and_repeats_make_no_topic():
+    assert names(["The best thing ever", "A great thing", "东西很好", "东西不错"]) == ()
+    assert names(50 * ["The battery is awful."]) == ()
+
+
+@given(
+    st.lists(st.tuples(st.text("ab", max_size=9), st.sampled_from(["x", "y", None]))),
+    st.integers(0, 20),
+)
+def test_the_sample_does_not_depend_on_order_or_batches(rows, cut):
+    table = pl.DataFrame(rows, {"text": pl.String, "product": pl.String}, orient="row")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sampling, "SAMPLE_SIZE", 5)
+        patch.setattr(sampling, "SAMPLE_BYTES", 14)
+        whole, parts = sample_reviews([table]), [table[cut:].reverse(), table[:cut]]
+        assert whole.equals(sample_reviews(parts))
+        assert whole.equals(sample_reviews(sample_reviews([part]) for part in parts))
+    assert len(whole) == whole["text"].n_unique() <= 5
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_word_is_listed_both_as_a_thing_and_as_filler(language):
+    listed = listings(language)
+    things = listed.filter(pl.col("listed") <= 2, ~pl.col("doubtful"))
+    assert things.join(listed.filter(pl.col("label").is_null()), "key")["word"].to_list() == []
+
+
+class TestTopicsFile:
+    @pytest.fixture
+    def written(self, tmp_path):
+        def write(text, encoding="utf-8"):
+            (tmp_path / "topics.txt").write_text(text, encoding)
+            return tmp_path / "topics.txt"
+
+        return write
+
+    def test_names_merges_and_hides(self, written):
+        found = topics(PHONE, topics=written("# Ours\nPower: Battery, chargers\n\nhide: flange\n"))
+        assert found["battery"] == found["battery life"] == found["charger"] == "Power"
+        assert found["flange"] is None
+        assert found["screen"] == "screen"
+
+    def test_a_word_that_names_no_topic_moves_alone(self, written):
+        found = topics(PHONE, topics=written("Endurance: battery life"))
+        assert (found["battery life"], found["battery"]) == ("Endurance", "battery")
+
+    def test_a_chosen_word_counts_wherever_it_is_used(self, written):
+        found = plaudit.opinions(
+            "My grandson adores it", topics=written("Family: grandson"), topic="family"
+        )
+        assert found["term", "topic"].rows() == [("grandson", "Family")]
+
+    def test_chosen_topics_come_first(self, written):
+        sample = sample_reviews([pl.DataFrame({"text": PHONE, "product": None})])
+        catalogue = discover_topics(sample, topics_file=written("Looks: screen\nhide: flange"))
+        assert catalogue.names == ("Looks", "battery")
+
+    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+    def test_may_be_saved_by_notepad_with_wide_punctuation(self, written, encoding):
+        found = topics(["快递很快", "包装很差"], topics=written("收货体验：快递、包装", encoding))
+        assert set(found.values()) == {"收货体验"}
+
+    @pytest.mark.parametrize(
+        ("text", "message"),
+        [
+            ("battery, charger", "Line 1"),
+            ("A: lid\n: cap", "Line 2"),
+            ("A: lid\nB: Lid", "both 'A' and 'B'"),
+        ],
+    )
+    def test_a_mistake_is_named(self, written, text, message):
+        with pytest.raises(PlauditError, match=message):
+            plaudit.opinions(PHONE, topics=written(text))
+
+    def test_a_missing_file_is_named(self, tmp_path):
+        with pytest.raises(PlauditError, match="no topics file"):
+            plaudit.opinions(PHONE, topics=tmp_path / "absent.txt")
