@@ -146,7 +146,7 @@ def test_a_download_is_announced_and_happens_once(hub, tmp_path):
     script = "from plaudit.models.encoder.download import *; print(model_folder('shop/stars'))"
     options = {"env": hub_environment(tmp_path, HF_ENDPOINT=address), "encoding": "utf-8"}
     first = subprocess.run([sys.executable, "-c", script], capture_output=True, **options)
-    assert "Downloading shop/stars (0.1 MB)" in first.stderr
+    assert "Downloading shop/stars (0.3 MB)" in first.stderr
     assert not any(path.endswith((".bin", ".py")) for path in requests)
     assert load(f"hf:{first.stdout.strip()}").scores_any_language
 

@@ -1,11 +1,11 @@
-"""Where networks run, in which number format, and the bar that shows how far they are."""
+"""Where networks run, and in which number format."""
 
 import os
 
 import torch
-from tqdm import tqdm
 
 from plaudit.errors import PlauditError
+from plaudit.models.progress import progress  # noqa: F401
 
 PRECISION_VARIABLE = "PLAUDIT_PRECISION"
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
@@ -29,8 +29,3 @@ def best_precision(device: torch.device) -> torch.dtype:
         features = torch.cpu.get_capabilities() if device.type == "cpu" else {}
         native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
     return torch.bfloat16 if native else torch.float32
-
-
-def progress(total: int, description: str) -> tqdm:
-    """A bar on standard error, if that is a terminal and the work takes a while."""
-    return tqdm(total=total, desc=description, unit="", delay=3, leave=False, disable=None)

@@ -74,7 +74,7 @@ def _download(name: str, revision: str | None, remedy: str) -> Path:
             # Weights come last, so that a download that was cut short never looks complete.
             files = [file for file in files if file.endswith(SETTINGS_SUFFIXES)] + weights
             plans = [hf_hub_download(name, f, revision=revision, dry_run=True) for f in files]
-            size = sum(plan.file_size for plan in plans)
+            size = sum(plan.file_size or 0 for plan in plans)
             print(
                 f"Downloading {name} ({size / 1e6:,.1f} MB) from the Hugging Face hub to "
                 f"{constants.HF_HUB_CACHE}. This happens once.",

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 from transformers import AutoModel, AutoModelForSequenceClassification
 
-from plaudit.models.devices import progress
 from plaudit.models.encoder.network import Network
 from plaudit.models.encoder.pretrained import open_pretrained
 from plaudit.models.encoder.windows import BATCH_TOKENS, Windows, equal_widths
+from plaudit.models.progress import progress
 
 GPU_BATCH_TOKENS = 16_384
 TEXTS_AT_A_TIME = 2048

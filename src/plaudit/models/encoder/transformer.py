@@ -1,5 +1,8 @@
 """The `transformer` method: a pretrained encoder tuned on the user's own labels."""
 
+# `os.path` raises no error for a name that is too long, or a home folder that is unknown.
+# ruff: noqa: PTH111, PTH112
+
 import os
 from pathlib import Path
 from typing import ClassVar
@@ -70,8 +73,8 @@ class Transformer(Method):
             seed=self.random_state,
         )
         self.tuned_ = TunedEncoder(folder, self._shape(), arrays)
-        is_folder = self.encoder and os.path.isdir(Path(self.encoder).expanduser())  # noqa: PTH112
-        self.source_ = str(folder if is_folder else self.encoder or "")
+        is_folder = self.encoder and os.path.isdir(os.path.expanduser(self.encoder))
+        self.source_ = _without_home(folder) if is_folder else str(self.encoder or "")
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
         return self.tuned_.log_odds(corpus.texts())[:, 0]
@@ -81,12 +84,18 @@ class Transformer(Method):
 
     def _restore(self, saved: SavedModel) -> None:
         (self.source_,) = saved.strings("source")
-        source = self.source_
-        if Path(source).is_absolute() and not os.path.isdir(source):  # noqa: PTH112
-            source = os.environ.get(ENCODER_VARIABLE, "")
+        self.encoder = source = os.path.expanduser(self.source_) or None
+        if source and Path(source).is_absolute() and not os.path.isdir(source):
+            source = os.environ.get(ENCODER_VARIABLE)
             if not source:
                 raise PlauditError(
                     f"Its encoder was in {self.source_}, which is gone. "
                     f"Set {ENCODER_VARIABLE} to a folder that holds a copy."
                 )
         self.tuned_ = TunedEncoder(encoder_folder(source), self._shape(), network_arrays(saved))
+
+
+def _without_home(folder: Path) -> str:
+    """A saved model must find its encoder again, but need not tell its maker's name."""
+    home = Path.home()
+    return str("~" / folder.relative_to(home) if folder.is_relative_to(home) else folder)

@@ -11,10 +11,10 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from plaudit.errors import PlauditError
-from plaudit.models.devices import progress
 from plaudit.models.encoder.network import Network
 from plaudit.models.encoder.pretrained import open_pretrained
 from plaudit.models.encoder.windows import BATCH_TOKENS, Windows, like_lengths
+from plaudit.models.progress import progress
 
 # The head sums hundreds of unit-sized inputs, so it needs smaller steps than the adapters do.
 HEAD_RATE = 0.4
@@ -80,7 +80,6 @@ def tune(
     labels = torch.tensor(positive).float()[:, None]
     if start:
         network.restore(start)
-        _align_head(network, reader, windows, positive)
     targets = labels.clamp(LABEL_NOISE, 1 - LABEL_NOISE)
     weights = 0.5 / torch.where(labels > 0, labels.mean(), 1 - labels.mean())
 
@@ -104,17 +103,3 @@ def tune(
     if not all(np.isfinite(array).all() for array in arrays.values()):
         raise PlauditError(f"Tuning diverged at a learning rate of {rate}. Give a lower one.")
     return arrays
-
-
-@torch.no_grad()
-def _align_head(
-    network: Network, reader: Windows, windows: list[list[int]], positive: NDArray[np.bool_]
-) -> None:
-    """Turn a trained head round if the class that sorts last is the unhappy one, as 差评 is."""
-    means = []
-    for label in (False, True):
-        some = [windows[row] for row in np.flatnonzero(positive == label)[:16]]
-        means.append(network(*reader.stack(some)).mean())
-    if means[0] > means[1] + 1:
-        for parameter in network.head.parameters():
-            parameter.neg_()
