@@ -1,5 +1,6 @@
 """A corpus as tokens: the start of every method that keeps a vocabulary."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +16,7 @@ from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import HAN, KANA, character_table
 from plaudit.text.compiling import kernel
 from plaudit.text.languages import CHINESE, JAPANESE, language_codes
-from plaudit.text.spans import span_strings
+from plaudit.text.spans import gather_bytes, span_strings
 from plaudit.text.threads import map_shares
 from plaudit.text.tokens import END, HASH, KIND, START, token_space, tokenise
 from plaudit.text.wordlists import word_lists
@@ -24,16 +25,7 @@ from plaudit.text.words import LANGUAGES, Words, split_words
 #: What a token of Chinese or Japanese is. Scripts that use spaces are always split into words.
 Segmentation = Literal["characters", "words", "juman"]
 WORD_HASH_BASE = 0x2C1B3C6D
-
-
-@kernel
-def _gather(
-    values: NDArray[Any], starts: NDArray[np.int64], offsets: NDArray[np.int64], out: NDArray[Any]
-) -> None:
-    for row in range(len(starts)):
-        source, target = values[starts[row] :], out[offsets[row] : offsets[row + 1]]
-        for at in range(len(target)):
-            target[at] = source[at]
+CHUNK_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -57,12 +49,13 @@ class Ragged:
         return np.repeat(np.arange(len(self.offsets) - 1), self.lengths)
 
     def __getitem__(self, rows: NDArray[np.int64]) -> Self:
-        lengths, shape = self.lengths[rows], self.values.shape[1:]
-        part = self.from_lengths(np.empty((lengths.sum(), *shape), self.values.dtype), lengths)
-        width = shape[0] if shape else 1
-        starts, offsets = self.offsets[rows] * width, part.offsets * width
-        _gather(self.values.ravel(), starts, offsets, part.values.ravel())
-        return part
+        shape = self.values.shape[1:]
+        bounds = self.offsets * (self.values.itemsize * math.prod(shape))
+        # Read-only like any text, or Numba would compile the kernel a second time.
+        data = np.frombuffer(self.values.ravel().data.toreadonly(), np.uint8)
+        gathered, _ = gather_bytes(TextBuffer(data, bounds[:-1][rows], bounds[1:][rows]))
+        values = gathered.view(self.values.dtype).reshape(-1, *shape)
+        return self.from_lengths(values, self.lengths[rows])
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
         kept = np.flatnonzero(mask)
@@ -123,14 +116,24 @@ def rows_by_language(texts: TextBuffer) -> dict[str, NDArray[np.int64]]:
     return {language: np.flatnonzero(mask) for language, mask in masks.items() if mask.any()}
 
 
+def chunks(texts: TextBuffer, rows: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """`rows`, cut into runs that are small enough to work on at once."""
+    sizes = np.cumsum(texts.ends[rows] - texts.starts[rows])
+    cuts = np.searchsorted(sizes, np.arange(CHUNK_BYTES, sizes[-1], CHUNK_BYTES))
+    return [part for part in np.split(rows, cuts) if len(part)]
+
+
 def _split(texts: TextBuffer, rows: NDArray[np.int64], language: str) -> Words:
     return split_words(span_strings(texts.spans(texts.starts[rows], texts.ends[rows])), language)
 
 
 def tagged_words(texts: TextBuffer) -> Iterator[tuple[NDArray[np.int64], Words]]:
-    """For each language, the rows that are in it and their words."""
+    """Rows that share a language, a few megabytes at a time, and their words."""
+    if not len(texts):  # One empty part spares callers a special case.
+        yield np.arange(0), _split(texts, np.arange(0), "en")
     for language, rows in rows_by_language(texts).items():
-        yield rows, _split(texts, rows, language)
+        for part in chunks(texts, rows):
+            yield part, _split(texts, part, language)
 
 
 def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bool_]:
