@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from plaudit.models.neural.vectors import WordVectors
     from plaudit.models.neural.word2vec import word_vectors
     from plaudit.models.prediction import explain, predict
+    from plaudit.models.training import train
     from plaudit.reporting.building import report
     from plaudit.reporting.comparison.building import compare, evaluate
     from plaudit.topics.mining import opinions
@@ -27,6 +28,7 @@ __all__ = [
     "predict",
     "read",
     "report",
+    "train",
     "word_vectors",
 ]
 
@@ -42,6 +44,7 @@ _HOMES = {
     "predict": "plaudit.models.prediction",
     "read": "plaudit.io.reading",
     "report": "plaudit.reporting.building",
+    "train": "plaudit.models.training",
     "word_vectors": "plaudit.models.neural.word2vec",
 }
 

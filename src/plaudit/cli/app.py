@@ -8,12 +8,14 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from plaudit.cli.collect import collect
 from plaudit.cli.compare import compare
 from plaudit.cli.console import say
 from plaudit.cli.convert import convert
 from plaudit.cli.evaluate import evaluate
 from plaudit.cli.opinions import opinions
 from plaudit.cli.report import report
+from plaudit.cli.train import train
 from plaudit.cli.vectors import vectors
 from plaudit.errors import PlauditError
 
@@ -24,7 +26,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, opinions, convert, evaluate, compare, vectors):
+for command in (report, opinions, convert, train, evaluate, compare, collect, vectors):
     app.command(command)
 
 

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self, dataclass_transform
+from typing import Any, ClassVar, Self, dataclass_transform, get_args
 
 import numpy as np
-import polars as pl
+import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -14,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from plaudit.errors import PlauditError
+from plaudit.io.meaning.labels import ZERO_ONE, parse_label
 from plaudit.models.contract import Verdicts
 from plaudit.models.corpus import Corpus, as_corpus
 from plaudit.models.settings import annotations, check_setting
@@ -57,22 +58,25 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         """Undo `_arrays`, through `saved.array`. Raise `ValueError` for what cannot be right."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from texts and any two labels, of which the one that sorts last is positive."""
+        """Learn from texts and any two labels.
+
+        Words such as "good" and "差评" mean what they say. Of others, the last in order is positive.
+        """
         self.check_settings()
         corpus = as_corpus(X)
         if y is None and not self.needs_labels:
-            classes, positive = np.array([0, 1]), np.zeros(len(corpus), bool)
+            classes, is_last = np.array([0, 1]), np.zeros(len(corpus), bool)
         else:
-            classes, positive = _two_classes(y, len(corpus))
-        self._fit(corpus, positive)
+            classes, is_last = _two_classes(y, len(corpus))
+        self._positive_is_first = _first_means_positive(*classes)
+        self._fit(corpus, is_last ^ self._positive_is_first)
         self.classes_ = classes
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The log-odds of `classes_[1]`."""
-        self._check_fitted()
-        corpus = as_corpus(X)
-        return np.asarray(self._log_odds(corpus) if len(corpus) else [], np.float64)
+        log_odds = self._checked_log_odds(X)
+        return -log_odds if self._positive_is_first else log_odds
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         return expit(self.decision_function(X)[:, None] * (-1, 1))
@@ -82,12 +86,18 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         return self.classes_[is_last.astype(np.intp)]
 
     def judge(self, texts: TextBuffer) -> Verdicts:
-        return Verdicts(expit(self.decision_function(texts)), np.zeros(len(texts), bool))
+        return Verdicts(expit(self._checked_log_odds(texts)), np.zeros(len(texts), bool))
 
     def save(self, path: str | Path) -> None:
         """Write one file, which `plaudit.load` reads and `--model` takes."""
         self._check_fitted()
-        settings = {"options": self.get_params(), "classes": self.classes_.tolist()}
+        # A model may be passed on, and the names of its maker's folders should not be.
+        names = {name: "+".join(p.name for p in paths) for name, paths in self._paths().items()}
+        settings = {
+            "options": self.get_params() | names,
+            "classes": self.classes_.tolist(),
+            "positive_is_first": self._positive_is_first,
+        }
         write_model(SavedModel(self.name, settings, self._arrays()), path)
 
     @classmethod
@@ -97,12 +107,30 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         model.check_settings()
         model._restore(saved)
         model.classes_ = np.array(saved.settings["classes"]).reshape(2)
+        model._positive_is_first = bool(saved.settings["positive_is_first"])
         return model
+
+    def input_files(self) -> list[Path]:
+        """The files that its settings name, which no output may replace."""
+        paths = (path.expanduser() for some in self._paths().values() for path in some)
+        return [file for path in paths for file in (path, *path.glob("*")) if file.is_file()]
+
+    def _paths(self) -> dict[str, list[Path]]:
+        return {
+            name: [Path(path) for path in (value if isinstance(value, tuple | list) else [value])]
+            for name, value in self.get_params(deep=False).items()
+            if value and Path in get_args(annotations(type(self))[name])
+        }
 
     def check_settings(self) -> None:
         """Refuse a setting that does not fit its annotation. A subclass may refuse more."""
         for name, value in self.get_params(deep=False).items():
             check_setting(f"{self.name}'s {name}", value, annotations(type(self))[name])
+
+    def _checked_log_odds(self, texts: Any) -> NDArray[np.float64]:
+        self._check_fitted()
+        corpus = as_corpus(texts)
+        return np.asarray(self._log_odds(corpus) if len(corpus) else [], np.float64)
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "classes_"):
@@ -116,12 +144,17 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         return tags
 
 
+def _first_means_positive(first: Any, last: Any) -> bool:
+    if not isinstance(first, str) or not isinstance(parse_label(first), str | None):
+        return False
+    return ZERO_ONE.label(first) == 1 or ZERO_ONE.label(last) == 0
+
+
 def _two_classes(y: Any, count: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     labels = np.asarray(y)
     if labels.shape != (count,):
         raise PlauditError(f"Give one label for each of the {count:,} texts.")
-    column = pl.Series(labels.tolist() if labels.dtype == object else labels, strict=False)
-    if column.has_nulls() or (labels != labels).any():
+    if pa.array(labels, from_pandas=True).null_count:
         raise PlauditError("Some labels are missing. Leave those rows out.")
     classes = np.unique(labels)
     if len(classes) != 2:

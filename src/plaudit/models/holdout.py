@@ -10,6 +10,7 @@ from plaudit.text.spans import span_hashes
 FOLDS = 5
 #: Accuracy on this many reviews is good to about a point.
 ENOUGH_HELD_OUT = 4000
+NEGLIGIBLE_SHARE = 0.02
 
 
 def text_draws(texts: TextBuffer, seed: int) -> NDArray[np.float64]:
@@ -33,7 +34,16 @@ def held_out_folds(
     cuts = np.arange(min(folds, np.ceil(enough * folds)) + 1) * min(1 / folds, enough)
     fold_of = np.empty(len(texts), np.int8)
     for members in (positive, ~positive):
-        limits = np.quantile(draws[members], cuts[1:].clip(max=1), method="inverted_cdf")
-        fold_of[members] = np.searchsorted(limits, draws[members])
+        distinct, ranks = np.unique(draws[members], return_inverse=True)
+        fold_of[members] = np.searchsorted(cuts[1:] * len(distinct) - 0.5, ranks)
     masks = (fold_of == fold for fold in range(len(cuts) - 1))
     return [held for held in masks if held.any() and 0 < positive[~held].sum() < (~held).sum()]
+
+
+def held_rows(folds: list[NDArray[np.bool_]]) -> NDArray[np.int64]:
+    return np.flatnonzero(np.any(folds, axis=0))
+
+
+def is_worth_refitting(folds: list[NDArray[np.bool_]]) -> bool:
+    """Whether the last fold's model missed enough reviews to train once more on them all."""
+    return not folds or folds[-1].mean() > NEGLIGIBLE_SHARE

@@ -7,7 +7,7 @@ from plaudit.models.contract import Model
 from plaudit.models.encoder.accurate import built_in_accurate
 from plaudit.models.encoder.classifier import HubClassifier
 from plaudit.models.fast import FastModel, built_in_fast
-from plaudit.models.methods import method_class
+from plaudit.models.methods import METHODS, make_method, method_class
 from plaudit.models.storage import damaged, read_model
 
 ModelSource = str | Path | Model
@@ -26,6 +26,8 @@ def load(model: ModelSource = "fast") -> Model:
         if name == "hf" and colon:
             return HubClassifier(source)
     path = Path(model).expanduser()
+    if not path.is_file() and str(model).partition(":")[0] in METHODS:
+        return _untrained(str(model))
     if not path.is_file():
         raise PlauditError(
             f"There is no model {str(model)!r}. "
@@ -39,3 +41,14 @@ def load(model: ModelSource = "fast") -> Model:
         raise PlauditError(f"{path} cannot be opened. {error}") from error
     except (KeyError, TypeError, ValueError) as error:
         raise damaged(path, error) from error
+
+
+def _untrained(spec: str) -> Model:
+    """A method that needs no labels works at once, with its shipped or named lists."""
+    method = make_method(spec)
+    if method.needs_labels:
+        raise PlauditError(
+            f"{method.name} must be trained first. Run: plaudit train FILE --method {method.name} "
+            "-o MODEL, and then give --model MODEL."
+        )
+    return method.fit([])

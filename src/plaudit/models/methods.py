@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Each method's module under `plaudit.models`, and its class. They import scikit-learn, which
 # takes a second, so each is imported only when asked for.
 METHODS = {
+    "adapted": ("linear.adapted", "Adapted"),
     "nbsvm": ("linear.nbsvm", "NBSVM"),
     "lexicon": ("unsupervised.lexicon", "Lexicon"),
     "rules": ("unsupervised.rules", "Rules"),

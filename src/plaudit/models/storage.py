@@ -43,18 +43,11 @@ def pack_strings(strings: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("".join(f"{string}\0" for string in strings).encode(), np.uint8)
 
 
-def _plain(setting: Any) -> Any:
-    """A setting that JSON lacks a type for. A path keeps only its name: folders are private."""
-    if isinstance(setting, np.generic):
-        return setting.item()
-    return setting.name if isinstance(setting, Path) else str(setting)
-
-
 def write_model(model: SavedModel, path: str | Path) -> None:
     header = {"format_version": FORMAT_VERSION, "method": model.method, "settings": model.settings}
     arrays = {name: np.ascontiguousarray(array) for name, array in model.arrays.items()}
     with atomic_output(path) as file:
-        file.write(save(arrays, {METADATA_KEY: json.dumps(header, default=_plain)}))
+        file.write(save(arrays, {METADATA_KEY: json.dumps(header, default=np.generic.item)}))
 
 
 def damaged(path: Path, cause: Exception) -> PlauditError:

@@ -5,7 +5,6 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import logit
 
 from plaudit.models.linear.classic import ClassicLinear, class_totals
 
@@ -16,12 +15,10 @@ class MultinomialNB(ClassicLinear):
     name: ClassVar[str] = "multinomial-nb"
     counts_repeats: ClassVar[bool] = True
 
-    def _weigh(
-        self, matrix: csr_array, positive: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float64], float]:
-        counts = class_totals(matrix, positive) + 1
-        in_negative, in_positive = np.log(counts / counts.sum(axis=1, keepdims=True))
-        return in_positive - in_negative, 0.0 if self.balanced else logit(positive.mean())
+    def _weigh(self, matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+        counts = class_totals(matrix, shares) + 1
+        chances = np.column_stack([counts / counts.sum(axis=1, keepdims=True), shares.sum(axis=0)])
+        return np.log(chances[1] / chances[0])
 
 
 class BernoulliNB(ClassicLinear):
@@ -29,9 +26,8 @@ class BernoulliNB(ClassicLinear):
 
     name: ClassVar[str] = "bernoulli-nb"
 
-    def _weigh(
-        self, matrix: csr_array, positive: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float64], float]:
-        chances = (class_totals(matrix, positive) + 1) / (np.bincount(positive)[:, None] + 2)
-        having, lacking = np.log(chances[1] / chances[0]), np.diff(np.log1p(-chances), axis=0)[0]
-        return having - lacking, lacking.sum() + (0.0 if self.balanced else logit(positive.mean()))
+    def _weigh(self, matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+        sizes = shares.sum(axis=0)
+        negative, positive = (class_totals(matrix, shares) + 1) / (sizes[:, None] + 2)
+        having, lacking = np.log(positive / negative), np.log1p(-positive) - np.log1p(-negative)
+        return np.append(having - lacking, lacking.sum() + np.log(sizes[1] / sizes[0]))

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from plaudit.errors import PlauditError
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
+from plaudit.models.linear.explaining import by_token
 from plaudit.models.linear.features import (
     FeatureSet,
     feature_counts,
@@ -36,10 +37,11 @@ class ClassicLinear(Method):
     balanced: bool = True
 
     @abstractmethod
-    def _weigh(
-        self, matrix: csr_array, positive: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float64], float]:
-        """The weight of each column, and the bias."""
+    def _weigh(self, matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The weight of each column, and last the bias.
+
+        `shares[row, c]` is how much that row counts for class `c`: 0 for the class that it is not.
+        """
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
         self.stop_words_ = stop_word_hashes() if self.stop_words else np.empty(0, np.uint32)
@@ -49,24 +51,27 @@ class ClassicLinear(Method):
         kept[matrix.indices] = True
         if not kept.any():
             raise PlauditError("The training reviews hold no words. Check the text column.")
+        members, sizes = np.eye(2)[positive.astype(np.intp)], np.bincount(positive)
         if self.select:
-            having = class_totals(presence(matrix), positive)[:, kept]
-            gains = information_gain(having, np.bincount(positive))
+            having = class_totals(presence(matrix), members)[:, kept]
+            gains = information_gain(having, sizes)
             kept[np.flatnonzero(kept)[np.argsort(-gains, kind="stable")[self.select :]]] = False
         self.keys_ = keys[kept]
-        self.weights_, self.bias_ = self._weigh(matrix if kept.all() else matrix[:, kept], positive)
+        shares = members * sizes.mean() / sizes if self.balanced else members
+        weights = self._weigh(matrix if kept.all() else matrix[:, kept], shares)
+        self.weights_, self.bias_ = weights[:-1], weights[-1]
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
         keys, matrix = self._features(corpus)
         return matrix @ self._weights_of(keys) + self.bias_
 
     def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
-        """The `row`, `start`, `end` (in bytes) and `weight` of each known feature."""
-        places = feature_places(Corpus(texts), self._feature_set())
-        weight = pl.lit(self._weights_of(places["key"].to_numpy()))
-        shares = 1 if self.counts_repeats else pl.len().over("row", "key")
-        weighed = places.select("row", "start", "end", weight=weight / shares)
-        return weighed.filter(pl.col("weight") != 0).sort("row", "start", "end")
+        """The `row`, `start`, `end` (in bytes) and `weight` of each token."""
+        corpus = Corpus(texts)
+        places = feature_places(corpus, self._feature_set())
+        weight = pl.lit(pl.Series(self._weights_of(places["key"].to_numpy())))
+        repeats = 1 if self.counts_repeats else pl.len().over("row", "key")
+        return by_token(corpus, places.with_columns(weight=weight / repeats), self.segmentation)
 
     def _feature_set(self) -> FeatureSet:
         stop_words = tuple(self.stop_words_.tolist())
@@ -101,6 +106,6 @@ def presence(matrix: csr_array) -> csr_array:
     return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
 
 
-def class_totals(matrix: csr_array, positive: NDArray[np.bool_]) -> NDArray[np.float64]:
+def class_totals(matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each column's sum over the negative rows, and over the positive ones."""
-    return (matrix.T @ np.eye(2)[positive.astype(np.intp)]).T
+    return (matrix.T @ shares).T

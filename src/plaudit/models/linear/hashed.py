@@ -14,11 +14,11 @@ from plaudit.models.corpus import Corpus
 from plaudit.models.storage import SavedModel
 from plaudit.models.tokenising import Ragged
 from plaudit.text.buffer import TextBuffer
-from plaudit.text.characters import character_table
+from plaudit.text.characters import DIGIT, character_table
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.ngrams import FEATURES_PER_TOKEN, feature_space, hash_features
+from plaudit.text.ngrams import FEATURES_PER_TOKEN, STEM_OR_FOURGRAM, feature_space, hash_features
 from plaudit.text.threads import map_shares
-from plaudit.text.tokens import KIND, token_space
+from plaudit.text.tokens import END, KIND, START, token_space
 
 SLOT_BITS = 22
 SLOTS = 1 << SLOT_BITS
@@ -73,6 +73,22 @@ def _hash_rows(
     return total
 
 
+@kernel
+def _hash_all(
+    data: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    table: NDArray[np.uint32],
+    tokens: NDArray[np.uint32],
+    features: NDArray[np.uint32],
+    counts: NDArray[np.int64],
+) -> None:
+    at = 0
+    for row in range(len(starts)):
+        counts[row] = hash_features(data, starts[row], ends[row], table, tokens[at:], features[at:])
+        at += counts[row]
+
+
 def distinct_slots(corpus: Corpus) -> Ragged:
     texts, lengths = corpus.buffer, np.empty(len(corpus))
 
@@ -97,25 +113,32 @@ class HashedWeights(NamedTuple):
         scores = np.empty(len(texts))
 
         def work(rows: slice) -> None:
-            self._score(texts, rows, scores[rows])
+            starts, ends = texts.starts[rows], texts.ends[rows]
+            features = feature_space(tokens := token_space(starts, ends))
+            room = tokens, features, _scratch.seen, np.empty(features.size, uint32)
+            _hash_rows(texts.data, starts, ends, character_table(), *room, self.slots, scores[rows])
 
         map_shares(work, texts)
         return scores + self.bias
 
-    def _score(
-        self, texts: TextBuffer, rows: slice, scores: NDArray[np.float64]
-    ) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-        """Fill `scores`, and return room that begins with the last row's tokens and features."""
-        starts, ends = texts.starts[rows], texts.ends[rows]
-        tokens = token_space(starts, ends)
-        tokens[:, KIND] = 0
-        features = feature_space(tokens)
-        room = tokens, features, _scratch.seen, np.empty(features.size, uint32)
-        _hash_rows(texts.data, starts, ends, character_table(), *room, self.slots, scores)
-        return tokens, features
+    def feature_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        """The `row`, `start`, `end` (in bytes) and `weight` of every feature."""
+        tokens = np.empty(((texts.ends - texts.starts + 1).sum(), 5), uint32)
+        features, counts = feature_space(tokens), np.empty(len(texts), np.int64)
+        _hash_all(texts.data, texts.starts, texts.ends, character_table(), tokens, features, counts)
+        found = Ragged.from_lengths(tokens[: counts.sum()], counts)
+        lasts, kinds = np.divmod(np.arange(counts.sum() * FEATURES_PER_TOKEN), FEATURES_PER_TOKEN)
+        rows, slots = found.rows[lasts], features[lasts, kinds] >> (32 - SLOT_BITS)
+        is_stem = (kinds == STEM_OR_FOURGRAM) & (tokens[lasts, KIND] >= DIGIT)
+        firsts = np.maximum(lasts - np.where(is_stem, 0, kinds), found.offsets[rows])
+        spans = {"row": rows, "start": tokens[firsts, START], "end": tokens[lasts, END]}
+        scale = 1 / (pl.col("slot").n_unique().over("row") + 1).sqrt()
+        return pl.DataFrame(spans | {"slot": slots, "weight": self.slots[slots]}).select(
+            *spans, weight=pl.col("weight") * scale / pl.len().over("row", "slot")
+        )
 
-    def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
-        raise NotImplementedError
+    def rescaled(self, factor: float, shift: float) -> Self:
+        return type(self)(self.slots * np.float32(factor), self.bias * factor + shift)
 
     def arrays(self) -> Arrays:
         used = self.slots != 0

@@ -15,11 +15,13 @@ from numpy import float32
 from numpy.typing import NDArray
 
 from plaudit.models.corpus import Corpus
+from plaudit.models.holdout import is_worth_refitting
 from plaudit.models.linear.hashed import SLOTS, HashedWeights, distinct_slots, length_scale
+from plaudit.models.tokenising import chunks
 from plaudit.text.compiling import kernel
 
 # Slots take about 5 bytes for each byte of text. A larger corpus is hashed anew on each pass.
-MOST_BYTES_KEPT, CHUNK_BYTES = 40_000_000, 4_000_000
+MOST_BYTES_KEPT = 40_000_000
 SMOOTHING = 3.0
 BIAS_RATE = 0.1
 NEGLIGIBLE_ERROR = 0.003
@@ -27,6 +29,7 @@ NEGLIGIBLE_ERROR = 0.003
 RATE, SQUARES = 2, 3
 
 Rows = NDArray[np.int64]
+Scores = NDArray[np.float64]
 
 
 class Recipe(NamedTuple):
@@ -51,9 +54,7 @@ class Learner:
         is_small = corpus.whole_bytes <= MOST_BYTES_KEPT
         self._kept = corpus.derive(distinct_slots) if is_small else None
 
-    def learn(
-        self, rows: Rows, recipe: Recipe, head_start: NDArray[np.float64] | None = None
-    ) -> HashedWeights:
+    def learn(self, rows: Rows, recipe: Recipe, head_start: Scores | None = None) -> HashedWeights:
         """Weights for what is still to be explained once `head_start` is added to each score."""
         state = np.zeros((SLOTS, 4), float32)
         counts = state.view(np.uint32)
@@ -76,13 +77,24 @@ class Learner:
         weights += state[:, 0]
         return HashedWeights(weights, bias[0])
 
+    def learn_and_check(
+        self, folds: list[NDArray[np.bool_]], recipe: Recipe, head_start: Scores | None = None
+    ) -> tuple[HashedWeights, Scores]:
+        """Weights, and each held-out row's score from weights that had not learned from it."""
+        texts, scores = self._texts, np.zeros(len(self._texts))
+        for fold in folds:
+            weights = self.learn(np.flatnonzero(~fold), recipe, head_start)
+            scores[fold] = weights.log_odds(texts.spans(texts.starts[fold], texts.ends[fold]))
+        if is_worth_refitting(folds):
+            weights = self.learn(np.arange(len(texts)), recipe, head_start)
+        return weights, scores
+
     def _chunks(self, rows: Rows) -> Iterator[_Chunk]:
         if self._kept:
             yield _Chunk(self._kept.values, self._kept.offsets, rows, rows)
             return
         texts = self._texts
-        count = int(texts.ends.sum() - texts.starts.sum()) // CHUNK_BYTES + 1
-        for part in np.array_split(rows, min(count, len(rows))):
+        for part in chunks(texts, rows):
             found = distinct_slots(Corpus(texts.spans(texts.starts[part], texts.ends[part])))
             yield _Chunk(found.values, found.offsets, np.arange(len(part)), part)
 
@@ -133,7 +145,7 @@ def _descend(
     runs: Rows,
     rows: Rows,
     classes: NDArray[np.uint8],
-    head_start: NDArray[np.float64],
+    head_start: Scores,
     costs: NDArray[np.float64],
     state: NDArray[np.float32],
     bias: NDArray[np.float64],

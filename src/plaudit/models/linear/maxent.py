@@ -16,7 +16,7 @@ from plaudit.errors import PlauditError
 from plaudit.models.linear.classic import ClassicLinear
 from plaudit.text.compiling import inlined, kernel
 
-MOST_PASSES, TOLERANCE = 1000, 3e-3
+MOST_PASSES, TOLERANCE = 1000, 2e-3
 NEWTON_STEPS = 50
 # The bias is trained as a feature of this squared size, and its penalty is centred anew on it
 # after each pass (the method of multipliers), so that in the end it bears none.
@@ -51,7 +51,7 @@ def _descend(
     weights: NDArray[np.float64],
     bias: float,
 ) -> tuple[float, float]:
-    """One pass over the rows. Returns the bias, and the most that a row's margin moved."""
+    """One pass over the rows. Returns the bias, and how far a row's score typically moved."""
     moved = 0.0
     for row in order:
         features, score = columns[bounds[row] : bounds[row + 1]], bias
@@ -60,12 +60,12 @@ def _descend(
         reach = costs[row] * (len(features) + BIAS_SIZE)
         error = _best_error(signs[row] * score - reach * errors[row], reach)
         change, errors[row] = error - errors[row], error
-        moved = max(moved, abs(change) * reach)
+        moved += (change * reach) ** 2
         step = change * costs[row] * signs[row]
         for column in features:
             weights[uint64(column)] += step
         bias += step * BIAS_SIZE
-    return bias, moved
+    return bias, math.sqrt(moved / len(order))
 
 
 class MaxEnt(ClassicLinear):
@@ -80,19 +80,15 @@ class MaxEnt(ClassicLinear):
         if self.C == 0:
             raise PlauditError("maxent's C cannot be 0. It takes a number above 0.")
 
-    def _weigh(
-        self, matrix: csr_array, positive: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float64], float]:
-        signs = np.where(positive, 1.0, -1.0)
-        shares = np.where(positive, positive.mean(), 1 - positive.mean())
-        costs = self.C / (2 * shares) if self.balanced else np.full(len(signs), float(self.C))
+    def _weigh(self, matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+        signs, costs = np.where(shares[:, 1], 1.0, -1.0), self.C * shares.sum(axis=1)
         errors, weights, bias = np.zeros(len(signs)), np.zeros(matrix.shape[1]), 0.0
         shuffle = np.random.default_rng(0).permutation
-        for self.n_iter_ in range(MOST_PASSES):
+        for _ in range(MOST_PASSES):
             rows = matrix.indices, matrix.indptr, shuffle(len(signs)), signs, costs
             bias, moved = _descend(*rows, errors, weights, bias)
             drift = BIAS_SIZE * np.sum(errors * costs * signs)
             bias += drift
             if max(moved, abs(drift)) < TOLERANCE:
                 break
-        return weights, bias
+        return np.append(weights, bias)

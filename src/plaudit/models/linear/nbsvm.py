@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
+from plaudit.models.holdout import held_out_folds, held_rows
+from plaudit.models.linear.blending import fit_blend
+from plaudit.models.linear.explaining import by_token
 from plaudit.models.linear.hashed import HashedWeights
 from plaudit.models.linear.learning import Learner, Recipe
 from plaudit.models.storage import SavedModel
 from plaudit.text.buffer import TextBuffer
+
+LOPSIDED = 0.25
 
 
 class NBSVM(Method):
@@ -26,7 +31,16 @@ class NBSVM(Method):
     random_state: int = 0
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
-        self.weights_ = Learner(corpus, positive).learn(np.arange(len(corpus)), self._recipe())
+        learner = Learner(corpus, positive)
+        if LOPSIDED < positive.mean() < 1 - LOPSIDED:
+            self.weights_ = learner.learn(np.arange(len(corpus)), self._recipe())
+            return
+        # A rare class is learned by heart, so only held-out reviews show where to draw the line.
+        folds = held_out_folds(corpus.buffer, positive, self.random_state)
+        weights, scores = learner.learn_and_check(folds, self._recipe())
+        held = held_rows(folds)
+        blend = fit_blend([scores[held], np.ones(len(held))], positive[held], (1, 0), (4, 0.2))
+        self.weights_ = weights.rescaled(*blend)
 
     def _recipe(self) -> Recipe:
         return Recipe(*(getattr(self, name) for name in Recipe._fields))
@@ -36,7 +50,10 @@ class NBSVM(Method):
 
     def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
         """The `row`, `start`, `end` (in bytes) and `weight` of each token."""
-        return self.weights_.token_weights(texts)
+        return by_token(Corpus(texts), self._span_weights(texts))
+
+    def _span_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        return self.weights_.feature_weights(texts)
 
     def _arrays(self) -> Arrays:
         return self.weights_.arrays()
