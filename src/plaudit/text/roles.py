@@ -27,6 +27,7 @@ class Role(IntEnum):
     ATTRIBUTIVE = 1 << 9  # Stands between what is said and the thing that follows.
     DEMONSTRATIVE = 1 << 10  # Points at the product itself: "this kettle".
     WISH = 1 << 11  # Marks a clause as hoped for, supposed or hearsay.
+    PLAIN = 1 << 12  # An adjective or verb that judges nothing: "the latest update".
 
 
 @cache

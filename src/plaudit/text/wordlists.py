@@ -19,6 +19,11 @@ def parse_lists(text: str) -> dict[str, list[str]]:
     return lists
 
 
+def replacements(language: str, name: str) -> dict[str, str]:
+    """Each listed word, with the name of its list."""
+    return {word: to for to, words in word_lists(language, name).items() for word in words}
+
+
 @cache
 def word_lists(language: str, name: str) -> dict[str, list[str]]:
     return parse_lists(language_file(language, f"{name}.txt").read_text("utf-8"))

@@ -68,6 +68,13 @@ def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentio
     facts = pl.concat([facts, facts.clear(1)]).fill_null(strategy="zero")
     topics, ranks, is_statement, anywhere, is_sure = (column.to_numpy() for column in facts)
 
+    # The tagger may stop one word short of a known phrase, as in "can't log | in".
+    beyond = np.minimum(spans.ends, len(rows) - 1)
+    goes_on = is_sure[rows[beyond]] & (lengths[beyond] > 1)
+    spans = spans._replace(
+        ends=spans.ends + (goes_on & (spans.ends < np.append(spans.firsts[1:], len(rows))))
+    )
+
     inside, bounds = words_in(spans.firsts, spans.ends)
     in_statement = np.repeat(spans.kinds == STATEMENT, np.diff(bounds))
     is_cue = (is_statement & is_sure)[rows[inside]]

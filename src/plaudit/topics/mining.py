@@ -1,6 +1,7 @@
 """One row for each opinion in each review."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,8 @@ SCHEMA = pl.Schema(
 )
 KINDS = pl.Series(["thing", "statement"])
 SENTIMENTS = pl.Series(["negative", "neutral", "positive"])
-# Bounds the memory that the words take, which is some tens of bytes for each byte of text.
-BYTES_AT_ONCE = 4_000_000
+# Each part works out its own vocabulary, and takes some tens of bytes for each byte of its text.
+FEWEST_BYTES_A_PART, MOST_BYTES_A_PART = 400_000, 3_000_000
 TOPICS_SUGGESTED = 12
 
 
@@ -54,25 +55,33 @@ def find_opinions(reviews: pl.DataFrame, catalogue: TopicCatalogue, model: Model
     """
     rows = reviews.select("text", "language").with_row_index("review").drop_nulls()
     rows = rows.filter(pl.col("language").is_in(LANGUAGES))
-    share = (
-        pl.col("text").str.len_bytes().cast(pl.Int64).cum_sum().over("language") // BYTES_AT_ONCE
+    size, threads = pl.col("text").str.len_bytes().cast(pl.Int64), pl.thread_pool_size()
+    rounds = size.sum() // (threads * MOST_BYTES_A_PART) + 1
+    part_size = (size.sum() // (threads * rounds) + 1).clip(FEWEST_BYTES_A_PART)
+    parts = rows.group_by(
+        "language", (size.cum_sum() // part_size).over("language"), maintain_order=True
     )
-    found = [
-        _opinions_in(part, language, catalogue.entries_for(language), model)
-        for (language, _), part in rows.group_by("language", share, maintain_order=True)
-    ]
-    table = pl.concat([pl.DataFrame(schema=SCHEMA), *found])
+
+    def mine(part: pl.DataFrame) -> pl.DataFrame:
+        return _opinions_in(part, catalogue.entries_for(part["language"][0]), model)
+
+    # A pool of its own, because the model may wait for the shared one.
+    with ThreadPoolExecutor(threads) as pool:
+        table = pl.concat(
+            [pl.DataFrame(schema=SCHEMA), *pool.map(mine, (part for _, part in parts))]
+        )
     return table if table["review"].is_sorted() else table.sort("review", maintain_order=True)
 
 
-def _opinions_in(
-    rows: pl.DataFrame, language: str, entries: pl.DataFrame, model: Model
-) -> pl.DataFrame:
+def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.DataFrame:
+    language = rows["language"][0]
     parsed = Parsed.read(rows["text"], language)
-    mentions = find_mentions(parsed, shipped_term_tagger(language).tag(parsed), entries)
+    spans = shipped_term_tagger(language).tag(parsed)
+    mentions = find_mentions(parsed, spans, entries)
     phrases = find_phrases(parsed, mentions)
     scopes = find_scopes(parsed, mentions, phrases)
-    sides, confidence = judge_mentions(parsed, scopes, model)
+    judged, has_phrase = spans.judged_odds(*mentions[:2]), phrases.ends > phrases.firsts
+    sides, confidence, phrase_agrees = judge_mentions(parsed, scopes, has_phrase, judged, model)
 
     words = parsed.words
     texts = words.text_of(mentions.firsts)
@@ -87,7 +96,7 @@ def _opinions_in(
         SENTIMENTS.gather(sides + 1),
         span_strings(quotes),
         *words.places(quotes, texts),
-        spell_phrases(parsed, phrases),
+        spell_phrases(parsed, phrases, phrase_agrees),
         confidence,
     ]
     return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True))).cast(SCHEMA)

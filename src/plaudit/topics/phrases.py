@@ -10,6 +10,7 @@ from plaudit.text.clauses import Positions, enclosing
 from plaudit.text.compiling import inlined, kernel
 from plaudit.text.matching import joined, words_in
 from plaudit.text.roles import Role
+from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.tagging import Parsed
@@ -69,7 +70,7 @@ def _predicate(
             is_telling |= role & NEGATOR != 0 or (end > at and part == ADVERB)
             if not role & (NEGATOR | QUALIFIER) or role & ENDING:
                 end = _with_endings(roles, word + 1, limit)
-                is_telling |= leanings[word] != 0 or end > word + 1
+                is_telling |= abs(leanings[word]) > 1 or end > word + 1
                 if part == ADJECTIVE:
                     return first, end, True
         elif not role & (LINK | DEGREE):
@@ -94,13 +95,13 @@ def _find(
             ends[mention] = _with_endings(roles, term_end, highest[mention])
             continue
         first, end, has_adjective = _predicate(roles, parts, leanings, term_end, highest[mention])
-        word = term_first - 1
-        word -= word > lowest[mention] and roles[word] & ATTRIBUTIVE != 0
-        if word >= lowest[mention] and not (has_adjective and roles[term_end] & (LINK | DEGREE)):
+        word, limit = term_first - 1, max(lowest[mention], ends[mention - 1] if mention else 0)
+        word -= word > limit and roles[word] & ATTRIBUTIVE != 0
+        if word >= limit and not (has_adjective and roles[term_end] & (LINK | DEGREE)):
             is_telling = abs(leanings[word]) > (parts[word] == VERB)
             describes = roles[word] & ~ATTRIBUTIVE == 0 and parts[word] in (ADJECTIVE, VERB)
             if describes and (is_telling or (parts[word] == ADJECTIVE and first == end)):
-                first, end = _with_negator(roles, word, lowest[mention]), word + 1
+                first, end = _with_negator(roles, word, limit), word + 1
         firsts[mention], ends[mention] = first, end
 
 
@@ -117,22 +118,26 @@ def find_phrases(parsed: Parsed, mentions: Mentions) -> Phrases:
     return phrases
 
 
-def spell_phrases(parsed: Parsed, phrases: Phrases) -> pl.Series:
+def spell_phrases(parsed: Parsed, phrases: Phrases, is_wanted: NDArray[np.bool_]) -> pl.Series:
     """Folded, without the words of degree, and with the last word in its dictionary form."""
     words = parsed.words
-    said = np.flatnonzero(
-        (phrases.ends > phrases.firsts) & (phrases.ends - phrases.firsts <= MOST_WORDS)
-    )
+    lengths = phrases.ends - phrases.firsts
+    said = np.flatnonzero(is_wanted & (lengths > 0) & (lengths <= MOST_WORDS))
     inside, bounds = words_in(phrases.firsts[said], phrases.ends[said])
     is_last = np.zeros(len(inside), np.bool_)
     is_last[bounds[1:] - 1] = True
 
     vocabulary = words.vocabulary
     pieces = pl.concat([vocabulary["form"], vocabulary["base"], pl.Series([""])])
-    pieces = pieces.replace("n't", "not").str.replace(r"^(.*[ -ɏ])$", "${1} ")
+    pieces = pieces.str.replace(r"^(.*[ -ɏ])$", "${1} ")
     rows = words.types[inside] + len(vocabulary) * is_last
     rows[(parsed.roles[inside] & DEGREE != 0) & ~is_last] = len(pieces) - 1
     spelled = joined(pieces.gather(rows), bounds).str.strip_chars()
+    # In order of length, since the first that fits is taken.
+    rewordings = sorted(
+        replacements(words.language, "rewordings").items(), key=lambda pair: -len(pair[0])
+    )
+    spelled = spelled.str.replace_many(dict(rewordings), leftmost=True)
     return (
         pl.Series("phrase", [None], pl.String)
         .new_from_index(0, len(phrases.firsts))

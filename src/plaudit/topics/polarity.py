@@ -1,4 +1,8 @@
-"""The sentiment towards each mention, from a model's verdicts on the text around it."""
+"""The sentiment towards each mention, from a model's verdicts on the text around it.
+
+The weights were fitted to SemEval-2014's training files and the model-labelled sentences, with the
+`fast` model, and then rounded.
+"""
 
 from typing import NamedTuple
 
@@ -6,46 +10,81 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plaudit.models.contract import Model
-from plaudit.topics.scopes import Scopes
+from plaudit.text.clauses import Positions
+from plaudit.text.roles import Role
+from plaudit.text.words import Words
+from plaudit.topics.scopes import Runs, Scopes
 from plaudit.topics.tagging import Parsed
+
+Floats = NDArray[np.float64]
 
 MOST_LOG_ODDS = 6.0
 
 
 class Judgements(NamedTuple):
     sides: NDArray[np.int8]  # -1, 0 or 1.
-    confidence: NDArray[np.float64]
+    confidence: Floats
+    phrase_agrees: NDArray[np.bool_]
 
 
-def scope_verdicts(
-    parsed: Parsed, scopes: Scopes, model: Model
-) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Log-odds and neutrality, with a row for each scope and a last one for the whole review."""
+def judge_mentions(
+    parsed: Parsed, scopes: Scopes, has_phrase: NDArray[np.bool_], judged: Floats, model: Model
+) -> Judgements:
+    """`judged` holds the log-odds, from wording alone, that each is judged and not just named."""
     words = parsed.words
     texts = words.text_of(scopes.core[0])
-    runs = [*scopes, (words.offsets[texts], words.offsets[texts + 1])]
-    firsts, ends = np.array(runs).swapaxes(0, 1)
-    # Many scopes repeat the narrower one, or the same one of the mention before.
-    numbers = np.arange(firsts.size).reshape(firsts.shape)
-    for row in range(len(runs)):
-        is_new = np.append(True, (np.diff(firsts[row]) != 0) | (np.diff(ends[row]) != 0))[
-            : len(texts)
-        ]
-        numbers[row] = np.maximum.accumulate(np.where(is_new, numbers[row], 0))
+    whole = words.offsets[texts], words.offsets[texts + 1]
+    asked = scopes.core, scopes.near, scopes.side, scopes.sentence, whole
+    (core, near, side, sentence, review), is_neutral = _verdicts(words, asked, model)
+    is_wish = _holds(np.flatnonzero(parsed.roles & Role.WISH.value), scopes.clause)
+    has_contrast = np.subtract(*scopes.sentence) != np.subtract(*scopes.side)
+
+    # Wider text counts for less the plainer the mention's own words are. What lies beyond a "but"
+    # is likely to say the opposite.
+    own = 0.6 * core * has_phrase + 0.45 * near
+    heed = np.exp(-0.28 * np.abs(own))
+    in_sentence = own + heed * (0.8 * side - 0.4 * sentence * has_contrast) - 1.0 * is_wish
+    log_odds = in_sentence + heed * 0.35 * review
+    sides = np.where(log_odds > 0, 1, -1)
+
+    opinion = (
+        0.32 * np.abs(in_sentence) + 0.6 * (judged + has_phrase - is_wish) - 0.13 * is_neutral[2]
+    )
+    is_opinion = opinion > 0.4
+    clarity = (
+        0.4 * np.abs(log_odds).clip(0, MOST_LOG_ODDS)
+        + 0.2 * np.minimum(sides * near, sides * side)
+        + 0.2 * (sides * review).clip(-3, 3)
+        + 0.4 * (judged + has_phrase)
+        - 1.5 * is_wish
+        - 0.3 * np.log(scopes.clause[1] - scopes.clause[0])
+    )
+    confidence = is_opinion / (1 + np.exp(2 - clarity))
+    return Judgements((sides * is_opinion).astype(np.int8), confidence, sides * core > -1)
+
+
+def _holds(marked: Positions, runs: Runs) -> NDArray[np.bool_]:
+    return np.searchsorted(marked, runs[0]) < np.searchsorted(marked, runs[1])
+
+
+def _verdicts(
+    words: Words, scopes: tuple[Runs, ...], model: Model
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Log-odds and neutrality, a row for each scope."""
+    firsts, ends = np.array(scopes).swapaxes(0, 1)
+    # Many a run repeats the previous mention's or the narrower scope's, and takes that one's answer.
+    sources = np.arange(firsts.size).reshape(firsts.shape)
+    for row in range(len(scopes)):
+        is_new = (np.diff(firsts[row], prepend=-1) != 0) | (np.diff(ends[row], prepend=-1) != 0)
+        sources[row] = np.maximum.accumulate(sources[row] * is_new)
         if row:
             is_same = (firsts[row] == firsts[row - 1]) & (ends[row] == ends[row - 1])
-            numbers[row] = np.where(is_same, numbers[row - 1], numbers[row])
+            sources[row, is_same] = sources[row - 1, is_same]
     is_asked = np.zeros(firsts.size, np.bool_)
-    is_asked[numbers] = True
+    is_asked[sources] = True
     verdicts = model.judge(words.stretch(firsts.ravel()[is_asked], ends.ravel()[is_asked]))
-    answers = (np.cumsum(is_asked) - 1)[numbers]
-    p_positive = verdicts.p_positive.clip(1e-9, 1 - 1e-9)
-    log_odds = np.log(p_positive / (1 - p_positive)).clip(-MOST_LOG_ODDS, MOST_LOG_ODDS)
-    return log_odds[answers], verdicts.neutral[answers]
 
-
-def judge_mentions(parsed: Parsed, scopes: Scopes, model: Model) -> Judgements:
-    log_odds, neutral = scope_verdicts(parsed, scopes, model)
-    blend = np.array([0.2, 0.2, 0.2, 0.2, 0.2, 0.2]) @ log_odds
-    sides = np.where(neutral[2] & neutral[3], 0, np.sign(blend)).astype(np.int8)
-    return Judgements(sides, np.abs(np.tanh(blend / 2)))
+    limit = 1 / (1 + np.exp(MOST_LOG_ODDS))
+    p_positive = verdicts.p_positive.clip(limit, 1 - limit)
+    answers = (np.cumsum(is_asked) - 1)[sources]
+    return np.log(p_positive / (1 - p_positive))[answers], verdicts.neutral[answers]

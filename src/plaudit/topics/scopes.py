@@ -25,6 +25,7 @@ class Scopes(NamedTuple):
     clause: Runs
     passage: Runs  # With the clauses beside it that have no term of their own.
     side: Runs  # The sentence, up to any "but".
+    sentence: Runs
 
 
 def find_scopes(parsed: Parsed, mentions: Mentions, phrases: Phrases) -> Scopes:
@@ -52,7 +53,8 @@ def find_scopes(parsed: Parsed, mentions: Mentions, phrases: Phrases) -> Scopes:
         np.where(previous_ends > side[0], clause[0], side[0]),
         np.minimum(side[1], next_firsts),
     )
-    wide = (within(runs, FAR_WORDS) for runs in (clause, passage, side))
+    sentence = enclosing(parsed.cuts.sentences, firsts, ends)
+    wide = (within(runs, FAR_WORDS) for runs in (clause, passage, side, sentence))
     return Scopes((firsts, ends), within(clause, NEAR_WORDS), *wide)
 
 

@@ -20,7 +20,6 @@ from plaudit.text.compiling import inlined, kernel
 from plaudit.text.matching import match_phrases
 from plaudit.text.roles import word_roles
 from plaudit.text.spans import HASH_BASE, rows_in, span_hashes
-from plaudit.text.threads import map_shares
 from plaudit.text.wordlists import language_file
 from plaudit.text.words import Words, split_words
 from plaudit.topics.lists import listed_keys
@@ -65,8 +64,9 @@ SLOT_BITS = 18
 SLOTS = uint64(
     1 << SLOT_BITS
 )  # After these come one for an unknown word and one for each common word.
-# A slot is one integer, a byte for each label, so that adding it up takes two additions.
-ZERO_WEIGHT = 128
+# A slot is one integer, so that adding it up takes two additions. It has a byte for each label, and
+# a last one for whether a term is judged or only mentioned.
+ZERO_WEIGHT, STEPS_PER_NAT = 128, 20
 EVERY_OTHER_BYTE = uint64(0x00FF00FF00FF00FF)
 
 
@@ -169,6 +169,7 @@ def _decode(
     scores: NDArray[np.int64],
     back: NDArray[np.uint8],
     labels: NDArray[np.uint8],
+    judged: NDArray[np.uint16],
 ) -> None:
     """Viterbi. A score's lowest three bits hold its label, so `max` finds both at once."""
     for sentence in range(len(sentences) - 1):
@@ -183,6 +184,7 @@ def _decode(
                 packed = weights[feature_slot(room, word, feature)]
                 even += packed & EVERY_OTHER_BYTE
                 odd += packed >> uint64(8) & EVERY_OTHER_BYTE
+            judged[first + word] = odd >> uint64(48)
             now, then, top = uint64(word & 1), uint64(~word & 1), 0
             for label in range(LABELS):
                 best = scores[then, 0] + transitions[0, label]
@@ -204,6 +206,12 @@ class Spans(NamedTuple):
     firsts: Positions
     ends: Positions
     kinds: NDArray[np.uint8]
+    judged: NDArray[np.uint16]  # For every word: see `judged_odds`.
+
+    def judged_odds(self, firsts: Positions, ends: Positions) -> NDArray[np.float64]:
+        """The log-odds, from their wording alone, that these terms are judged and not just named."""
+        steps = self.judged[firsts] / 2 + self.judged[ends - 1] / 2
+        return (steps - ZERO_WEIGHT * (len(FEATURES) + 1)) / STEPS_PER_NAT
 
 
 class TermTagger(NamedTuple):
@@ -212,26 +220,21 @@ class TermTagger(NamedTuple):
 
     @classmethod
     def from_tensors(cls, tensors: dict[str, NDArray[np.generic]]) -> Self:
-        """`weights` (int8, a column for each label) of some `slots`, and `transitions`."""
+        """`weights` (int8, eight columns) of some `slots`, and `transitions`."""
         weights = np.full((tensors["slots"][-1] + 1, 8), ZERO_WEIGHT, np.uint8)
-        weights[tensors["slots"], :LABELS] = tensors["weights"].view(np.uint8) ^ ZERO_WEIGHT
+        weights[tensors["slots"]] = tensors["weights"].view(np.uint8) ^ ZERO_WEIGHT
         return cls(weights.view("<u8").ravel(), tensors["transitions"].astype(np.int64) << 3)
 
     def tag(self, parsed: Parsed) -> Spans:
-        words, sentences = parsed.words, parsed.cuts.sentences
-        attributes, labels = parsed.attributes(), np.zeros(len(words) + 1, np.uint8)
-
-        def decode(rows: slice) -> None:
-            share = sentences[rows.start : rows.stop + 1]
-            room = sentence_room(share)
-            back = np.empty((len(room) // ATTRIBUTES, LABELS), np.uint8)
-            _decode(attributes, share, *self, room, np.empty((2, LABELS), np.int64), back, labels)
-
-        map_shares(decode, words.stretch(sentences[:-1], sentences[1:]))
+        sentences, labels = parsed.cuts.sentences, np.zeros(len(parsed.words) + 1, np.uint8)
+        room, scores = sentence_room(sentences), np.empty((2, LABELS), np.int64)
+        back = np.empty((len(room) // ATTRIBUTES, LABELS), np.uint8)
+        judged = np.empty(len(parsed.words), np.uint16)
+        _decode(parsed.attributes(), sentences, *self, room, scores, back, labels, judged)
         firsts = np.flatnonzero(labels & 1)
         is_inside = (labels > 0) & (labels & 1 == 0)
         ends = np.flatnonzero((labels[:-1] > 0) & ~is_inside[1:]) + 1
-        return Spans(firsts, ends, (labels[firsts] + 1) // 2)
+        return Spans(firsts, ends, (labels[firsts] + 1) // 2, judged)
 
 
 @cache

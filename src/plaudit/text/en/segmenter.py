@@ -13,7 +13,7 @@ from plaudit.text.compiling import inlined, kernel
 from plaudit.text.hmm import HmmTagger
 from plaudit.text.spans import distinct_spans
 from plaudit.text.tokens import read_character
-from plaudit.text.wordlists import language_file, word_lists
+from plaudit.text.wordlists import language_file, replacements
 from plaudit.text.words import Part, TagSet, Words, folded, has_no_letter
 
 TAGGER_PATH = language_file("en", "tagger.safetensors")
@@ -117,7 +117,7 @@ def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
     stem = pl.col("form").str.replace_all("-", " ", literal=True)
     for ending, replacement in PLURAL:
         stem = stem.str.replace(ending, replacement)
-    irregular = {word: to for to, words in word_lists("en", "stems").items() for word in words}
+    irregular = replacements("en", "stems")
     return (
         spellings.to_frame("spelling")
         .with_columns(form=form)

@@ -11,7 +11,7 @@ import polars as pl
 
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.spans import distinct_spans
-from plaudit.text.wordlists import word_lists
+from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
 
 # In the order of the dictionary's own numbers for them.
@@ -48,6 +48,7 @@ IPA_TAGS = TagSet.by_prefix(
 )
 # Surface, tag number and dictionary form: half as quick again as building a node for each word.
 OUTPUT_FORMAT = r'-F"%m\\t%h\\t%f[6]\\n" -U"%m\\t%h\\t%m\\n"'
+POLITENESS = ("お", "ご", "御", "ます", "さん")
 LAST_LINE = "EOS"
 # MeCab skips white space (and, by a slip in the dictionary, Ð). Stand-ins of the same length in
 # UTF-8 keep the words end to end.
@@ -86,14 +87,12 @@ def segment(texts: pl.Series) -> Words:
     )
     # The dictionary calls an unknown run of symbols a noun.
     is_symbol = has_no_letter(described["spelling"])
-    stems = word_lists("ja", "stems")
-    alike = {word: stem.strip("-") for stem, words in stems.items() for word in words}
-    base = folded(pl.col("base"))
+    base = folded(pl.col("base")).replace(replacements("ja", "stems"))
     vocabulary = described.select(
         "spelling",
         form=folded(pl.col("spelling")),
         base=base,
-        stem=base.replace(alike).str.replace(r"([ァ-ー]{3})ー$", "${1}"),
+        stem=base.replace(dict.fromkeys(POLITENESS, "")).str.replace(r"([ァ-ー]{3})ー$", "${1}"),
         tag=pl.when(pl.Series(is_symbol))
         .then(IPA_TAGS.names.index("記号-一般"))
         .otherwise(pl.col("tag").cast(pl.UInt8)),

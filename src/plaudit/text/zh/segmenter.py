@@ -10,7 +10,7 @@ import rjieba
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import CODE_MASK, HAN, KIND_SHIFT, character_table
 from plaudit.text.spans import distinct_spans, rows_in
-from plaudit.text.wordlists import word_lists
+from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
 
 # Any other tag counts as the one named by its first letter, or failing that as the first here.
@@ -44,15 +44,10 @@ def _to_simplified() -> str:
 
 
 @cache
-def _corrections() -> dict[str, str]:
-    return {word: tag for tag, words in word_lists("zh", "dictionary").items() for word in words}
-
-
-@cache
 def _jieba() -> rjieba.Jieba:
     """Our own copy, so that the corrections reach no other user of jieba in the process."""
     jieba = rjieba.Jieba()
-    for word, tag in _corrections().items():
+    for word, tag in replacements("zh", "dictionary").items():
         jieba.add_word(word, 0 if tag == "split" else max(jieba.suggest_freq(word), 100), "x")
     return jieba
 
@@ -65,7 +60,8 @@ def segment(texts: pl.Series) -> Words:
     spellings, types = distinct_spans(TextBuffer.from_series(words))
 
     # jieba's tag depends on the word alone, so each is asked about once.
-    tagged = [_corrections().get(word) or jieba.tag(word, hmm=False)[-1][1] for word in spellings]
+    corrected = replacements("zh", "dictionary")
+    tagged = [corrected.get(word) or jieba.tag(word, hmm=False)[-1][1] for word in spellings]
     names = pl.Series(tagged, dtype=pl.String)
     known = pl.Series(JIEBA_TAGS.names)
     tags = rows_in(names, known)
