@@ -10,7 +10,7 @@ from training.corpora import corpus
 
 LSTM_MEAN, BEST = "mean of the LSTM's embeddings", "nbsvm, from nothing, by characters"
 PUBLISHED = {LSTM_MEAN: "92.8, with duplicates"}
-TARGETS = {"LSTM": 90, LSTM_MEAN: 90, BEST: 92.8}
+TARGETS = {"LSTM": 90, "LSTM, adversarial": 90, LSTM_MEAN: 90, BEST: 92.8}
 
 
 def run() -> Iterator[Figure]:
@@ -19,6 +19,7 @@ def run() -> Iterator[Figure]:
         "mean of word2vec's vectors": EmbeddingMean(**vectors),
         LSTM_MEAN: EmbeddingMean(vectors="lstm", **vectors),
         "LSTM": LSTM(**vectors),
+        "LSTM, adversarial": LSTM(adversarial=0.7, **vectors),
         BEST: "nbsvm",
     }
     result = plaudit.compare(corpus("ja/amazon"), methods)

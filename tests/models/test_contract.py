@@ -25,11 +25,10 @@ from plaudit.models.methods import METHODS, make_method
 from plaudit.models.storage import read_model, write_model
 from tests.models.tiny_encoders import tiny_model
 
-SMALL_NETWORK = "dimensions=16,epochs=8,batch_size=16"
+SMALL_NETWORK = "dimensions=16,epochs=8,batch_size=16,vector_rate=0.03"
 QUICK = {
     "cnn": f"cnn:maps=8,learning_rate=0.02,{SMALL_NETWORK}",
     "lstm": f"lstm:units=16,learning_rate=0.03,patience=none,{SMALL_NETWORK}",
-    "embedding-mean": "embedding-mean:dimensions=32",
 }
 ODD_TEXTS = ["", None, " ", "!!!", "👍", "12345", "Très bien", "好", "\0", "<br>", "good " * 3000]
 

@@ -168,8 +168,9 @@ class LSTM(NetworkClassifier):
 
     units: int = 64
     learning_rate: float = 5e-3
+    adversarial: float = 0.0
 
     def _network(self) -> Network:
         from plaudit.models.neural.networks import Recurrent
 
-        return Recurrent(self.vectors_.matrix, self.units, self.dropout)
+        return Recurrent(self.vectors_.matrix, self.units, self.dropout, self.adversarial)

@@ -20,8 +20,8 @@ from plaudit.models.tokenising import Ragged, Segmentation, token_hashes, vocabu
 #: A model keeps this many of a file's commonest words, besides those of its training reviews.
 SPARE_WORDS = 50_000
 LOW_COVERAGE = 0.5
-# 0.5 would make every direction equal, which costs good vectors a little.
-WHITENING = 0.25
+# Vectors from the training reviews alone gain from full whitening. Better ones lose a little.
+OWN_WHITENING, FILE_WHITENING = 1.0, 0.5
 
 
 class Embedded(Method):
@@ -52,7 +52,8 @@ class Embedded(Method):
                 dimensions=self.dimensions,
                 random_state=self.random_state,
             ).learn(corpus)
-        return replace(found, matrix=unit_rows(_whitened(found.matrix)))
+        strength = FILE_WHITENING if self.vector_file else OWN_WHITENING
+        return replace(found, matrix=unit_rows(_whitened(found.matrix, strength)))
 
     def _rows(self, corpus: Corpus) -> Ragged:
         """Each text as rows of `vectors_`."""
@@ -97,11 +98,9 @@ def _useful_part(path: str | Path, words: pl.DataFrame) -> WordVectors:
     return WordVectors(vectors.words[kept], vectors.matrix[kept], vectors.hashes[kept])
 
 
-def _whitened(matrix: NDArray[np.float32]) -> NDArray[np.float32]:
+def _whitened(matrix: NDArray[np.float32], strength: float) -> NDArray[np.float32]:
     """Spread vectors evenly in all directions. The less text word2vec had, the fewer it uses."""
-    if len(matrix) <= matrix.shape[1]:
-        return matrix
     centred = unit_rows(matrix).astype(np.float64)
     centred -= centred.mean(axis=0)
     spreads, axes = np.linalg.eigh(centred.T @ centred)
-    return (centred @ (axes / spreads.clip(1e-9) ** WHITENING) @ axes.T).astype(np.float32)
+    return (centred @ (axes / spreads.clip(1e-9) ** (strength / 2)) @ axes.T).astype(np.float32)

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from plaudit.errors import PlauditError
-from plaudit.models.devices import best_device, best_precision, progress
+from plaudit.models.devices import best_device, best_precision
 from plaudit.models.neural.networks import STRETCH, Batch, Network
 from plaudit.models.neural.vectors import NO_WORD
+from plaudit.models.progress import progress
 from plaudit.models.storage import SavedModel
 from plaudit.models.tokenising import Ragged
 
@@ -149,15 +150,16 @@ class Trainer:
     ) -> None:
         texts, device = examples.texts, network.device
         texts.values[random.random(len(texts.values)) < self.word_dropout] = NO_WORD
-        with torch.autocast(
-            device.type, enabled=best_precision(device) == torch.bfloat16, dtype=torch.bfloat16
-        ):
-            scores = network(make_batch(texts, device))
         targets, weights = (torch.from_numpy(part).float().to(device) for part in examples[1:])
-        loss = functional.binary_cross_entropy_with_logits(
-            scores, targets, weights, reduction="sum"
-        )
-        (loss / self.batch_size).backward()
+        is_halved = best_precision(device) == torch.bfloat16
+
+        def loss(batch: Batch) -> torch.Tensor:
+            with torch.autocast(device.type, torch.bfloat16, enabled=is_halved):
+                scores = network(batch)
+            losses = functional.binary_cross_entropy_with_logits(scores, targets, reduction="none")
+            return losses @ weights / self.batch_size
+
+        network.learn(make_batch(texts, device), loss)
         for optimiser in optimisers:
             optimiser.step()
             optimiser.zero_grad()
@@ -173,5 +175,5 @@ def _calibrate(network: Network, development: Examples) -> float:
     errors = log_odds(network, development.texts) * np.where(development.positive, -1, 1)
     losses = np.average(np.logaddexp(0, SHRINKAGES[:, None] * errors), 1, development.weights)
     for weights in network.output.parameters():
-        weights *= SHRINKAGES[losses.argmin()]
+        weights.mul_(SHRINKAGES[losses.argmin()])
     return float(losses.min())

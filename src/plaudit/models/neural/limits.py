@@ -7,10 +7,12 @@ import numpy as np
 
 from plaudit.errors import PlauditError
 
+MOST_DIMENSIONS = 4096
 RANGES = {
     "C": (1e-9, 1e9),
+    "adversarial": (0, 100),
     "batch_size": (1, 100_000),
-    "dimensions": (1, 4096),
+    "dimensions": (1, MOST_DIMENSIONS),
     "dropout": (0, 0.95),
     "epochs": (1, 10_000),
     "learning_rate": (1e-9, 1),

@@ -24,7 +24,7 @@ class EmbeddingMean(Embedded):
 
     vectors: Literal["word2vec", "lstm"] = "word2vec"
     stop_words: bool = False
-    C: float = 0.1
+    C: float = 0.01
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
         self.stop_words_ = stop_word_hashes()[: None if self.stop_words else 0]

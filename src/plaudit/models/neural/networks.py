@@ -1,6 +1,6 @@
 """The CNN and the LSTM. Each gives a review the same log-odds however its batch is padded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ class Batch(NamedTuple):
     #: One row a review, of places in `words` counted from 1. Padding and unknown words are 0.
     places: Tensor
     lengths: Tensor
+    #: For the LSTM, what to add to the vector of each token of each review.
+    shifts: Tensor | None = None
 
 
 class Network(nn.Module):
@@ -44,6 +46,10 @@ class Network(nn.Module):
 
     def features(self, vectors: Tensor, batch: Batch) -> Tensor:
         raise NotImplementedError
+
+    def learn(self, batch: Batch, loss: Callable[[Batch], Tensor]) -> None:
+        """Leave the batch's gradients on the weights."""
+        loss(batch).backward()
 
     def constrain(self) -> None:
         """Called after each step."""
@@ -117,15 +123,37 @@ def _peaks(vectors: Tensor, places: Tensor, filters: Tensor) -> Tensor:
 class Recurrent(Network):
     """An LSTM, and the mean of its states."""
 
-    def __init__(self, vectors: NDArray[np.float32], units: int, dropout: float) -> None:
+    def __init__(
+        self, vectors: NDArray[np.float32], units: int, dropout: float, adversarial: float
+    ) -> None:
         super().__init__(vectors, units, dropout)
+        self.adversarial = adversarial
         self.lstm = nn.LSTM(vectors.shape[1], units)
 
     def features(self, vectors: Tensor, batch: Batch) -> Tensor:
         places = batch.places.T
-        present = torch.arange(len(places), device=places.device)[:, None] < batch.lengths
+        present = (torch.arange(len(places), device=self.device)[:, None] < batch.lengths)[
+            ..., None
+        ]
         total, state = vectors.new_zeros(()), None
-        for stretch, mask in zip(places.split(STRETCH), present.split(STRETCH), strict=True):
-            states, state = self.lstm(functional.embedding(stretch, vectors), state)
-            total = total + (states * mask[..., None]).sum(0).float()
+        for start in range(0, len(places), STRETCH):
+            stretch = slice(start, start + STRETCH)
+            inputs = functional.embedding(places[stretch], vectors)
+            if batch.shifts is not None:
+                inputs = inputs + batch.shifts[stretch]
+            states, state = self.lstm(inputs, state)
+            total = total + (states * present[stretch]).sum(0).float()
         return total / batch.lengths.clamp(min=1)[:, None]
+
+    def learn(self, batch: Batch, loss: Callable[[Batch], Tensor]) -> None:
+        """Adversarial training (Miyato, Dai and Goodfellow 2017) learns from each review again,
+        with its vectors moved a set distance in the direction that hurts most.
+        """
+        if self.adversarial:
+            shape = *batch.places.T.shape, self.lstm.input_size
+            shifts = torch.zeros(shape, device=self.device, requires_grad=True)
+            loss(batch._replace(shifts=shifts)).backward()
+            assert shifts.grad is not None
+            worst = functional.normalize(shifts.grad, dim=(0, 2))  # type: ignore[arg-type]
+            batch = batch._replace(shifts=self.adversarial * worst)
+        super().learn(batch, loss)

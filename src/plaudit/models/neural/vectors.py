@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 from plaudit.errors import PlauditError
 from plaudit.extras import require
 from plaudit.io.atomic import atomic_output
+from plaudit.models.neural.limits import MOST_DIMENSIONS
 from plaudit.models.tokenising import hash_words
 
 NO_WORD = -1
 #: Google's news vectors have 900 million.
 MOST_NUMBERS = 2_000_000_000
-MOST_WORDS, MOST_DIMENSIONS = 20_000_000, 4096
+MOST_WORDS = 20_000_000
 BINARY_SUFFIX, TEXT_SUFFIXES = ".bin", (".txt", ".vec")
 LONGEST_LINE = 200_000
 HEADER = re.compile(rb"(\d{1,18}) (\d{1,18})\s*")
-TEXT_LINE = re.compile(rb"\S+ [-+\d.eE ]+\s*")
+TEXT_LINE = re.compile(rb"\S+ [ -~]+\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +100,19 @@ def _read(path: Path) -> tuple[pl.Series, NDArray[np.float32]]:
     with utils.open(path, "rb") as file:
         first, second = file.readline(LONGEST_LINE), file.readline(LONGEST_LINE)
     header = HEADER.fullmatch(first)
-    is_text = TEXT_LINE.fullmatch(second if header else first)
     if header:
         count, dimensions = map(int, header.groups())
         # Names are no guide: the original tool writes either format to any name.
-        is_text = is_text if len(second.split()) == dimensions + 1 else None
-    elif is_text:
-        count, dimensions = 1, len(first.split()) - 1
+        binary = len(second) <= 2 * dimensions or not TEXT_LINE.fullmatch(second)
+    elif TEXT_LINE.fullmatch(first):
+        count, dimensions, binary = 1, len(first.split()) - 1, False
     else:
         raise ValueError("it begins with neither a header nor a word and its numbers")
     fits = 0 < count <= MOST_WORDS and 0 < dimensions <= MOST_DIMENSIONS
     if not fits or count * dimensions > MOST_NUMBERS:
         raise ValueError(f"{count:,} words of {dimensions:,} dimensions are outside the limits")
 
-    found = KeyedVectors.load_word2vec_format(path, binary=not is_text, no_header=not header)
+    found = KeyedVectors.load_word2vec_format(path, binary=binary, no_header=not header)
     # A repeated word leaves an empty place at the end.
     words = pl.Series("word", found.index_to_key, pl.String).drop_nulls()
     if not np.isfinite(found.vectors).all():

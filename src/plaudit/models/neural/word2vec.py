@@ -63,7 +63,7 @@ class Word2Vec:
     def learn(self, corpus: Corpus) -> WordVectors:
         import gensim
 
-        from plaudit.models.devices import progress
+        from plaudit.models.progress import progress
 
         words = common_words(corpus, self.segmentation)
         vectors = blank_vectors(words, self.dimensions)
