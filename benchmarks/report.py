@@ -47,7 +47,8 @@ def main() -> None:
             runs = [(run(*counting), run(*reporting)) for _ in range(options.repeats)]
         (theirs, _), (ours, peak) = map(min, zip(*runs, strict=True))
         print(
-            f"{name:<18}{len(rows):>9,}{theirs:>12.2f}{ours:>10.2f}{ours / theirs:>7.2f}{peak:>9.0f}"
+            f"{name:<18}{len(rows):>9,}{theirs:>12.2f}"
+            f"{ours:>10.2f}{ours / theirs:>7.2f}{peak:>9.0f}"
         )
 
 

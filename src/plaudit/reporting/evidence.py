@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from plaudit.reporting.folding import detached
 from plaudit.reporting.masking import shortened
 
 MOST_LISTED = 5_000
@@ -50,24 +51,19 @@ def gather(
 def merge(parts: list[Evidence]) -> Evidence:
     listed, wordings, quotes, disagreements = (pl.concat(t) for t in zip(*parts, strict=True))
     position = pl.int_range(pl.len())
-    return Evidence(
-        *pl.collect_all(
-            [
-                listed.lazy().sort("key").head(MOST_LISTED).filter(_starts_within_budget()),
-                wordings.lazy()
-                .sort("key", "topic")
-                .filter(position.over(_SIDE) < WORDINGS_PER_SIDE),
-                quotes.lazy()
-                .sort(-pl.col("quality"), "key", "topic")
-                .filter(position.over(*_SIDE, "quote") == 0)
-                .filter(position.over(_SIDE) < QUOTES_PER_SIDE),
-                disagreements.lazy()
-                .sort("long", "doubt", "key")
-                .filter(position.over("text") == 0)
-                .filter(position.over("sentiment") < DISAGREEMENTS_PER_SIDE),
-            ]
-        )
-    )
+    heads = [
+        listed.lazy().sort("key").head(MOST_LISTED).filter(_starts_within_budget()),
+        wordings.lazy().sort("key", "topic").filter(position.over(_SIDE) < WORDINGS_PER_SIDE),
+        quotes.lazy()
+        .sort(-pl.col("quality"), "key", "topic")
+        .filter(pl.struct(*_SIDE, "quote").is_first_distinct())
+        .filter(position.over(_SIDE) < QUOTES_PER_SIDE),
+        disagreements.lazy()
+        .sort("long", "doubt", "key")
+        .filter(pl.col("text").is_first_distinct())
+        .filter(position.over("sentiment") < DISAGREEMENTS_PER_SIDE),
+    ]
+    return Evidence(*map(detached, pl.collect_all(heads)))
 
 
 def _starts_within_budget() -> pl.Expr:

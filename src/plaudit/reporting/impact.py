@@ -31,16 +31,23 @@ def cross_products(
 ) -> NDArray[np.int64]:
     """The sums for a table of reviews by topics: -1 a complaint, 1 praise, 0 neither.
 
-    Columns are a constant, the complaints, the praise and the stars.
+    Rows are a constant, the complaints and the praise. Columns are the same, and then the stars.
     """
-    size = 2 * verdicts.shape[1] + 2
-    sums = np.empty((FOLDS, size, size), np.int64)
-    folds = keys % FOLDS
-    for fold in range(FOLDS):
-        rows = np.flatnonzero(folds == fold)
-        part = verdicts[rows]
-        table = np.column_stack([np.ones(len(rows)), part < 0, part > 0, hundredths[rows]])
-        sums[fold] = table.T @ table
+    present = np.column_stack([np.ones(len(verdicts), bool), verdicts < 0, verdicts > 0])
+    size = present.shape[1]
+    rows, columns = np.divmod(np.flatnonzero(present), size)
+    folds = (keys % FOLDS).astype(np.intp)[rows]
+    sums = np.zeros((FOLDS, size, size + 1), np.int64)
+    cells, starts = sums.reshape(-1), (folds * size + columns) * (size + 1)
+    np.add.at(cells, starts + size, hundredths[rows])
+    np.add.at(cells, starts + columns, 1)
+    # A review has few topics, so pairing each with those after it beats multiplying matrices.
+    firsts = np.arange(len(rows))
+    for gap in range(1, size):
+        firsts = firsts[firsts + gap < len(rows)]
+        firsts = firsts[rows[firsts + gap] == rows[firsts]]
+        np.add.at(cells, starts[firsts] + columns[firsts + gap], 1)
+        np.add.at(cells, starts[firsts + gap] + columns[firsts], 1)
     return sums
 
 
@@ -51,8 +58,8 @@ def estimate_impacts(sums: NDArray[np.int64]) -> Impacts:
 
 
 def _rises(sums: NDArray[np.int64]) -> NDArray[np.float64]:
-    size = len(sums) - 1
+    size = len(sums)
     ridge = np.diag([1e-9] + [RIDGE] * (size - 1))
-    effects = np.linalg.solve(sums[:-1, :-1] + ridge, sums[:-1, -1] / HUNDREDTHS)
+    effects = np.linalg.solve(sums[:, :-1] + ridge, sums[:, -1] / HUNDREDTHS)
     complaints = slice(1, 1 + size // 2)
     return -effects[complaints] * sums[0, complaints] / max(sums[0, 0], 1)

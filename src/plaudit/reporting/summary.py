@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from plaudit.models.contract import Model
 from plaudit.models.prediction import score_reviews
 from plaudit.reporting import evidence
+from plaudit.reporting.folding import fold
 from plaudit.reporting.impact import HUNDREDTHS, cross_products
 from plaudit.reporting.masking import mask_contacts, shown_names
-from plaudit.reporting.survey import Plan, fold, text_hash
+from plaudit.reporting.survey import Plan, text_hash
 from plaudit.topics.mining import find_opinions
 
 _REVIEW_CELL = [

@@ -1,22 +1,19 @@
 """The first pass: what must be known of the whole input before a batch can be summarised."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 
 from plaudit.errors import PlauditError
+from plaudit.reporting.folding import detached, fold
 from plaudit.reporting.masking import mask_contacts
 from plaudit.reporting.periods import Periods
 from plaudit.reporting.scope import Scope
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
-
-Part = TypeVar("Part")
 
 MOST_TOPICS = 60
 MOST_GROUPS = 30
@@ -24,7 +21,6 @@ MOST_GROUPS = 30
 SHORTEST_COPY_BYTES = 30
 # Past this many distinct texts or groups, the rarest are forgotten.
 MOST_REMEMBERED = 1_000_000
-PARTS_PER_MERGE = 8
 
 _VERSION_HEADER = re.compile("version|release|build|版本|バージョン", re.IGNORECASE)
 
@@ -74,24 +70,15 @@ def survey(rows: pl.DataFrame) -> Survey:
             written=written.sum().cast(pl.Int64),
             rated=(written & pl.col("stars").is_not_null()).sum().cast(pl.Int64),
         ),
-        groups=inside.drop_nulls("group").group_by("group").agg(pl.sum("n")),
+        groups=detached(inside.drop_nulls("group").group_by("group").agg(pl.sum("n"))),
         texts=inside.select(text_hash(), "n", first_row="row").drop_nulls(),
-        sample=sample_reviews([inside]),
+        sample=detached(sample_reviews([inside])),
         rows_outside=len(rows) - len(inside),
     )
 
 
 def merge_surveys(surveys: Iterable[Survey]) -> Survey:
     return fold(surveys, _merge)
-
-
-def fold(parts: Iterable[Part], merge: Callable[[list[Part]], Part]) -> Part:
-    """Merge a few parts at a time, so that only those few are ever in memory."""
-    parts = iter(parts)
-    merged: list[Part] = []
-    while few := list(islice(parts, PARTS_PER_MERGE)):
-        merged = [merge(merged + few)]
-    return merged[0]
 
 
 def _merge(surveys: list[Survey]) -> Survey:
@@ -102,7 +89,7 @@ def _merge(surveys: list[Survey]) -> Survey:
         days=pl.concat(part.days for part in surveys).group_by("date").sum(),
         groups=_commonest(groups.group_by("group").sum(), "group"),
         texts=_commonest(texts.group_by("hash").agg(pl.sum("n"), pl.min("first_row")), "hash"),
-        sample=samples[0] if len(samples) == 1 else sample_reviews(samples),
+        sample=samples[0] if len(samples) == 1 else detached(sample_reviews(samples)),
         rows_outside=sum(part.rows_outside for part in surveys),
     )
 

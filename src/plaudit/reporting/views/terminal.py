@@ -39,8 +39,9 @@ def _blocks(story: Narrative) -> Iterator[RenderableType]:
     if findings.topics:
         yield Text()
         yield _topic_table(story, findings.topics[:TOPICS_SHOWN])
-    yield Text()
-    yield safe_text(story.footnote(), "dim")
+    if footnote := story.footnote():
+        yield Text()
+        yield safe_text(footnote, "dim")
 
 
 def _highlights(story: Narrative, highlights: Highlights) -> Iterator[RenderableType]:
