@@ -45,19 +45,20 @@ def write_csv(name: str, encoding: str, size: int, path: Path, twin: Path) -> No
             copy += 1
 
 
-def run(*arguments: object) -> tuple[float, float]:
-    """Seconds, and peak memory in megabytes where the system tells."""
+def run(*arguments: object) -> tuple[float, float, float]:
+    """Seconds, then CPU seconds and peak memory in megabytes where the system tells."""
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL) as job:
         if hasattr(os, "wait4"):
             _, job.returncode, usage = os.wait4(job.pid, 0)
+            cpu = usage.ru_utime + usage.ru_stime
             megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
         else:
             job.wait()
-            megabytes = float("nan")
+            cpu = megabytes = float("nan")
     if job.returncode:
         raise SystemExit(f"{arguments} failed.")
-    return time.perf_counter() - start, megabytes
+    return time.perf_counter() - start, cpu, megabytes
 
 
 def main() -> None:
@@ -65,7 +66,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print(f"{'file':<28}{'reader':<20}{'seconds':>8}{'ratio':>7}{'peak MB':>9}{'output MB':>11}")
+    print(f"{'file':<28}{'reader':<20} seconds  ratio  CPU s  peak MB  output MB")
     for name, encoding in CASES:
         with tempfile.TemporaryDirectory() as folder:
             path, twin = Path(folder, "reviews.csv"), Path(folder, "utf-8.csv")
@@ -81,10 +82,10 @@ def main() -> None:
                     output.unlink()
         fastest = min(min(results[reader])[0] for reader in POLARS)
         for reader, runs in results.items():
-            seconds, peak, size = min(runs)
+            seconds, cpu, peak, size = min(runs)
             print(
                 f"{f'{name}, {encoding}':<28}{reader:<20}"
-                f"{seconds:>8.2f}{seconds / fastest:>7.2f}{peak:>9.0f}{size:>11.0f}"
+                f"{seconds:>8.2f}{seconds / fastest:>7.2f}{cpu:>7.2f}{peak:>9.0f}{size:>11.0f}"
             )
 
 

@@ -57,23 +57,32 @@ TEXT_FILES = {
     "repeated header": CSV.replace("\nIt", "\ntext,rating\nIt"),
     "trailing separators": CSV.replace("\n", ",\n"),
     "a total": CSV + "Total,10\n",
-    "R's row names": "text,rating\n" + "".join(f"{n},{r}\n" for n, r in enumerate(BODY.splitlines(), 1)),
+    "R's row names": "text,rating\n"
+    + "".join(f"{n},{r}\n" for n, r in enumerate(BODY.splitlines(), 1)),
     "JSON": json.dumps(RECORDS, indent=2),
     "JSON Lines": "\r\n\r\n".join(map(json.dumps, RECORDS)),
     "JSON with NaN": "\n".join(json.dumps(r | {"weight": float("nan")}) for r in RECORDS),
     "JSON, deep": json.dumps({"ok": [{"code": "all is well"}], "data": {"a": {"items": RECORDS}}}),
     "JSON, GraphQL": json.dumps({"edges": [{"cursor": "a1", "node": r} for r in RECORDS]}),
-    "JSON, pages": "\n".join(json.dumps({"page": 1, "results": p}) for p in (RECORDS[:2], RECORDS[2:])),
+    "JSON, pages": "\n".join(
+        json.dumps({"page": 1, "results": p}) for p in (RECORDS[:2], RECORDS[2:])
+    ),
     "JSON, by id": json.dumps({f"r{n}": record for n, record in enumerate(RECORDS)}),
     "JSON, by column": json.dumps({"text": TEXTS, "rating": STARS}),
     "JSON, from pandas": pd.DataFrame(RECORDS).to_json(),
     "JSON, split": pd.DataFrame(RECORDS).to_json(orient="split"),
-    "JSON, rows": json.dumps({"values": [["text", "rating"], *map(list, zip(TEXTS, STARS, strict=True))]}),
-    "JSON, long replies": json.dumps([r | {"replies": [{"text": "We care. " * 30}]} for r in RECORDS]),
-    "JSON, mixed types": json.dumps([r | {"x": x} for r, x in zip(RECORDS, ([1], {"a": 1}, "b"), strict=True)]),
+    "JSON, rows": json.dumps(
+        {"values": [["text", "rating"], *map(list, zip(TEXTS, STARS, strict=True))]}
+    ),
+    "JSON, long replies": json.dumps(
+        [r | {"replies": [{"text": "We care. " * 30}]} for r in RECORDS]
+    ),
+    "JSON, mixed types": json.dumps(
+        [r | {"x": x} for r, x in zip(RECORDS, ([1], {"a": 1}, "b"), strict=True)]
+    ),
     "XML": f"<root>{XML}</root>",
     "XML, elements": pd.DataFrame(RECORDS).to_xml(parser="etree"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", ["reviews.csv", "reviews.txt", "reviews"])
@@ -101,8 +110,10 @@ def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
     assert (len(reviews), reviews["text"][-1]) == (30_001, text)
 
 
-def test_bad_bytes_are_refused_not_replaced(write, small_blocks):
-    path = write("text,rating\n很好,5\n".encode() * 20_000 + b"caf\xe9,1\n")
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_bad_bytes_are_refused_not_replaced(write, small_blocks, name):
+    start = "text,rating\n" * (name == "a.csv") + "很好, 不错\n" * 20_000
+    path = write(start.encode() + b"caf\xe9,1\n", name)
     with pytest.raises(plaudit.PlauditError, match=r"not valid utf-8.*--encoding"):
         plaudit.read(path)
 
@@ -302,6 +313,13 @@ def test_a_folder_of_different_files(write, tmp_path):
 def test_file_names_as_labels(write):
     paths = [write("Lovely.\nGreat.\n", "film.pos"), write("Dull.\n", "neg.txt")]
     assert plaudit.read(paths)["label"].to_list() == [1, 1, 0]
+    shops = plaudit.read([write("Warm.\n", "happy_socks.txt"), write("Dull.\n", "mugs.txt")])
+    assert shops.select("label", "product").rows() == [(None, "happy_socks"), (None, "mugs")]
+
+
+def test_a_list_of_words_beside_the_text_is_not_the_reviews(write):
+    records = [{"review": text, "tokens": text.split() * 2} for text in TEXTS]
+    assert plaudit.read(write(json.dumps(records)))["text"].to_list() == TEXTS
 
 
 def test_standard_input(run_plaudit):

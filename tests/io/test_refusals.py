@@ -41,7 +41,10 @@ BAD_FILES = {
     "blank.txt": (" \n\n", "is empty"),
     "header.csv": ("text,rating\n", "is empty but for its header"),
     "list.json": ("[]", "is empty"),
-    "orders.csv": ("id,product name,total\n1,Large oak shelf with two hooks,9.50\n", "--text-column"),
+    "orders.csv": (
+        "id,product name,total\n1,Large oak shelf with two hooks,9.50\n",
+        "--text-column",
+    ),
     "logo.csv": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "is not text"),
     "page.xls": ("<html><table><tr><td>Good</td></tr></table></html>", "web page"),
     "cut.json": ('[{"text": "Works', "cut short"),
@@ -55,13 +58,22 @@ BAD_FILES = {
     "outside.xml": (OUTSIDE, "custom entity"),
     "deep.json": ("[" * 100_000 + "]" * 100_000, "nested deeper"),
     "deeper.json": ('{"a":' * 500 + "1" + "}" * 500, "nested deeper"),
-    "deep.jsonl": ('{"text": "Fine."}\n' * 60 + '{"a":' + "[" * 99_999 + "]" * 99_999 + "}", "nested"),
+    "deep.jsonl": (
+        '{"text": "Fine."}\n' * 60 + '{"a":' + "[" * 99_999 + "]" * 99_999 + "}",
+        "nested",
+    ),
     "deep.xml": ("<a>" * 100_000, "nested deeper"),
-    "wide.csv": (",".join(["text", *(f"field {n}" for n in range(6_000))]) + "\nGood", "5,000 columns"),
-    "wide.jsonl": ("\n".join(f'{{"text": "Fine.", "k{n}": 1}}' for n in range(6_000)), "5,000 columns"),
+    "wide.csv": (
+        ",".join(["text", *(f"field {n}" for n in range(6_000))]) + "\nGood",
+        "5,000 columns",
+    ),
+    "wide.jsonl": (
+        "\n".join(f'{{"text": "Fine.", "k{n}": 1}}' for n in range(6_000)),
+        "5,000 columns",
+    ),
     "far.xlsx": (far_cell(), "stray cell"),
     "onion.zip": (zipped(zipped(zipped(zipped(CSV)))), "within one another"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", BAD_FILES)

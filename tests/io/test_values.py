@@ -131,6 +131,11 @@ def test_date_spellings(cell):
     assert column("date", "date", f"{cell}|{other}")[0] == date(2024, 3, 14)
 
 
+def test_impossible_years_are_no_dates():
+    cells = "2024-01-03|2024-01-04|2024-01-05|0-1-04|9999-12-31"
+    assert column("date", "date", cells)[2:] == [date(2024, 1, 5), None, None]
+
+
 def test_one_date_settles_the_order_for_the_column():
     assert column("date", "date", "03/04/2024|13/04/2024")[0] == date(2024, 4, 3)
     assert column("date", "date", "03/04/2024|04/13/2024")[0] == date(2024, 3, 4)

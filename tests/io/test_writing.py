@@ -134,6 +134,13 @@ def test_replacing_keeps_permissions_and_links(write, tmp_path):
         write_table([], tmp_path / "link.csv", inputs=[path])
 
 
+@posix_only
+def test_standard_input_is_an_input_too(write, run_plaudit):
+    path = write("text\nFine.\n")
+    with path.open("rb") as file:
+        assert "is an input" in run_plaudit("convert", "-", "-o", path, stdin=file).stderr
+
+
 @pytest.fixture
 def long_file(write):
     return write("text,id\n" + "".join(f"Review {n * n} 很好.,{n}\n" for n in range(60_000)))

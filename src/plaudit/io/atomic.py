@@ -19,7 +19,8 @@ def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None
         raise PlauditError(f"{path} is a folder. Name a file to write, such as {path / 'out.csv'}.")
     if not path.resolve().parent.is_dir():
         raise PlauditError(f"There is no folder {path.parent}. Create it or write elsewhere.")
-    if path.exists() and any(Path(given).exists() and path.samefile(given) for given in inputs):
+    sources = map(Path, (*inputs, "/dev/stdin"))
+    if path.is_file() and any(source.exists() and path.samefile(source) for source in sources):
         raise PlauditError(f"{path} is an input and would be overwritten. Choose another name.")
 
 

@@ -70,7 +70,7 @@ class Document:
                     try:
                         block = decoder.decode(block, done == size).encode()
                     except UnicodeError:
-                        raise self._undecodable() from None
+                        raise self.undecodable() from None
                 yield block.removeprefix(codecs.BOM_UTF8) if is_first else block, done / size
 
     def lines(self) -> Iterator[tuple[bytes, float]]:
@@ -91,7 +91,7 @@ class Document:
         try:
             return codecs.utf_8_decode(block, "strict", final)[0]
         except UnicodeError:
-            raise self._undecodable() from None
+            raise self.undecodable() from None
 
     def _detect(self, block: bytes) -> str:
         import chardet
@@ -109,7 +109,7 @@ class Document:
             )
         return "cp950" if encoding == "big5hkscs" else encoding  # The Big5 that Windows writes.
 
-    def _undecodable(self) -> PlauditError:
+    def undecodable(self) -> PlauditError:
         return PlauditError(
             f"{self} is not valid {self.encoding} throughout. It may be damaged or mix encodings. "
             "Name the right one with --encoding, such as gb18030, big5, cp932 or cp1252."

@@ -21,6 +21,11 @@ def plain(text: object) -> str:
     return re.sub(CONTROLS, "\ufffd", re.sub("\r\n?", "\n", str(text)))
 
 
+def without_surrogates(text: str) -> str:
+    """Half of an emoji, as a cut text may end in, has no UTF-8 form. It becomes U+FFFD."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
 def escape_formulas(cells: pl.Series) -> pl.Series:
     """Put an apostrophe before each cell that a spreadsheet would run."""
     risky = _is_formula(cells)

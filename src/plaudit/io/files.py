@@ -100,12 +100,8 @@ class Files:
         """Leave out what is plainly not reviews."""
         depth = len(root.parts)
         visible = [d for d in documents if not any(map(_CLUTTER.match, d.name.parts[depth:]))]
-        wanted, skipped = [], []
-        for document in visible:
-            is_known = document.suffix in _SUFFIXES or folder_label(document)
-            (wanted if is_known and not _ABOUT.match(document.name.name) else skipped).append(
-                document
-            )
+        wanted = [document for document in visible if _may_hold_reviews(document)]
+        skipped = [document for document in visible if not _may_hold_reviews(document)]
         if skipped:
             self._note(f"Skipped {len(skipped):,} file(s) of other kinds, such as {skipped[0]}.")
         return wanted
@@ -131,6 +127,10 @@ class Files:
         return Entry(
             document.name, partial(read_tables, document, self._options.sheet), is_incidental
         )
+
+
+def _may_hold_reviews(document: Document) -> bool:
+    return document.suffix in _SUFFIXES and not _ABOUT.match(document.name.name)
 
 
 def _are_single_reviews(documents: list[Document], *, are_labelled: bool) -> bool:

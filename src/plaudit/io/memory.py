@@ -1,6 +1,5 @@
 """Polars, pandas and Arrow tables, and lists of texts."""
 
-import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
@@ -9,6 +8,7 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.io.columns import distinct_names
+from plaudit.io.escaping import without_surrogates
 
 
 def texts_as_table(value: Any) -> Any:
@@ -74,7 +74,7 @@ def _strings(name: str, values: Iterable[Any]) -> pl.Series:
 
 def _string(value: Any) -> str | None:
     if isinstance(value, str):
-        return value if value.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", value)
+        return without_surrogates(value)
     return None if value is None or str(value) in ("nan", "<NA>", "NaT") else str(value)
 
 

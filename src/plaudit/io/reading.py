@@ -111,9 +111,8 @@ class ReviewSource:
         self._files = files = Files(given, options, self._note)
         self.paths = files.paths
         if len(files.roots) == 1 and str(files.roots[0]) != "-":
-            self.name = _stem(
-                files.roots[0].resolve() if files.roots[0].is_dir() else files.roots[0]
-            )
+            root = files.roots[0]
+            self.name = root.resolve().name if root.is_dir() else _stem(root)
         parts, refusals = [], []
         for entry in files.entries:
             try:
@@ -205,9 +204,10 @@ def open_aloud(source: Any, options: dict[str, Any]) -> ReviewSource:
 
 def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
     origin = PurePath("the table")
+    is_text = isinstance(table, pl.Series) or (table.width == 1 and options == ReadOptions())
     if isinstance(table, pl.Series):
         table = table.alias(table.name or "text").to_frame()
-    if table.width == 1 and options == ReadOptions() and table.dtypes[0] != pl.Struct:
+    if is_text and table.dtypes[0] != pl.Struct:
         return _Part(Table(partial(slices, table)), Plan({"text": table.columns[0]}), origin)
     check_columns(table.width, "The table")
     found = Table(partial(slices, table))
@@ -215,17 +215,21 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
 
 
 def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:
-    """Among several files, a name such as `pos.txt` is a label, and any other a product."""
+    """Among several files, names such as `pos.txt` and `neg.txt` are labels, and others products."""
     names = [_stem(part.origin) for part in parts]
+    labels = [_label_in(part.origin) for part in parts]
     is_repeated = len({part.origin for part in parts}) > len(set(names))
-    for part, name in zip(parts, names, strict=True):
-        origin = part.origin
-        clues = (origin.parent.name, origin.suffix[1:], *re.split(r"[\s_.-]+", name)[::-1])
-        label = next((ZERO_ONE.label(clue) for clue in clues if is_polar(clue)), None)
-        if label is not None:
+    for part, name, label in zip(parts, names, labels, strict=True):
+        if label is not None and {0, 1} <= set(labels):
             part.plan.defaults["label"] = label
         elif options.product_column is None and "product" not in part.table.roles:
-            part.plan.defaults["product"] = f"{origin.parent.name}/{name}" if is_repeated else name
+            folder = f"{part.origin.parent.name}/" if is_repeated else ""
+            part.plan.defaults["product"] = folder + name
+
+
+def _label_in(path: PurePath) -> int | None:
+    clues = (*re.split(r"[\s_.-]+", path.name)[::-1], path.parent.name)
+    return next((ZERO_ONE.label(clue) for clue in clues if is_polar(clue)), None)
 
 
 def _stem(path: PurePath) -> str:

@@ -8,7 +8,7 @@ import polars as pl
 
 from plaudit.io.columns import distinct_names
 from plaudit.io.document import Document
-from plaudit.io.limits import check_columns
+from plaudit.io.limits import COLUMNS, check_columns
 from plaudit.io.meaning.cells import count_words, is_sentence, is_value
 from plaudit.io.meaning.headers import read_header
 from plaudit.io.meaning.labels import is_polar
@@ -50,7 +50,7 @@ class Layout:
 
 def find_layout(rows: Sequence[Row]) -> Layout:
     """Where the table starts, given its first rows. None of them is blank."""
-    cells = [[(cell or "").strip() for cell in row] for row in rows]
+    cells = [[(cell or "").strip() for cell in row[: COLUMNS + 1]] for row in rows]
     at = _find_header(cells)
     if at is None:
         return Layout()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -11,15 +11,13 @@ from plaudit.io.document import Document
 from plaudit.io.formats.lines import text_lines
 from plaudit.io.table import Chunk, Table
 
-_SCHEMA = pl.Schema(
-    {
-        "text": pl.String,
-        "label": pl.Int8,
-        "features": pl.List(pl.Struct({"name": pl.String, "score": pl.Int8, "tags": pl.String})),
-        "review_number": pl.Int64,
-        "review_title": pl.String,
-    }
-)
+_SCHEMA: dict[str, Any] = {
+    "text": pl.String,
+    "label": pl.Int8,
+    "features": pl.List(pl.Struct({"name": pl.String, "score": pl.Int8, "tags": pl.String})),
+    "review_number": pl.Int64,
+    "review_title": pl.String,
+}
 # A title belongs to the whole review and a label to one sentence, so the title gets no role.
 _ROLES = {"text": "text", "label": "label", "title": None, "stars": None}
 
@@ -64,8 +62,8 @@ def parse_line(line: str) -> tuple[str, list[Feature]]:
     features = _features(notes)
     *joined, last = sentence.split("##")
     for at, part in enumerate(joined):  # Two lines were run together.
-        if mark := _MARK.search(part):
-            cut = max(part.rfind(stop, 0, mark.start()) for stop in ".?!") + 1
+        if inner := _MARK.search(part):
+            cut = max(part.rfind(stop, 0, inner.start()) for stop in ".?!") + 1
             joined[at] = part[:cut]
             features += _features(part[cut:])
     return " ".join(filter(None, (part.strip() for part in (*joined, last)))), features

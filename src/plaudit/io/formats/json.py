@@ -14,6 +14,7 @@ import polars as pl
 from plaudit.errors import PlauditError
 from plaudit.io import limits
 from plaudit.io.document import Document
+from plaudit.io.escaping import without_surrogates
 from plaudit.io.formats.lines import text_lines
 from plaudit.io.formats.records import find_records
 from plaudit.io.table import Chunk, Table, slices
@@ -28,6 +29,7 @@ _LONE_SURROGATE = r"\\u[dD][89abAB]..(?:[^\\]|\\[^u]|\\u[^dD])"
 _MOST_FIELDS = 200
 # Polars takes time for rows times keys, which is a square if every row has keys of its own.
 _LINES_TO_INFER = 2_000
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _SPACE = re.compile(r"[\s,]*")
 
 
@@ -43,7 +45,10 @@ def read_json(document: Document, lines: list[str]) -> Table:
             values.append(value)
     except RecursionError:
         limits.check_nesting(limits.NESTING + 1, str(document))
-    except ValueError as error:
+    except json.JSONDecodeError as error:
+        near = text[max(0, error.pos - 15) : error.pos + 15]
+        raise _invalid(document, f"{error.msg} in line {error.lineno}, near {near!r}") from None
+    except ValueError as error:  # A number with thousands of digits.
         raise _invalid(document, error) from None
     return read_tree(values, document)
 
@@ -163,8 +168,8 @@ def _check_nesting(lines: pl.Series, document: Document) -> None:
 
 
 def _dump(record: Any) -> str:
-    text = json.dumps(record if isinstance(record, dict) else {"text": record}, ensure_ascii=False)
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    text = _ENCODER.encode(record if isinstance(record, dict) else {"text": record})
+    return without_surrogates(text)
 
 
 def _invalid(document: Document, cause: object) -> PlauditError:

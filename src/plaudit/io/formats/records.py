@@ -45,8 +45,11 @@ class _Place:
             factor = 4 if is_rated else 1
         if path and read_header(path[-1]).ends_with("review"):
             factor *= 4
+        # A bare string has no name but that of its list, which may be "tags".
+        own_name = path[-1] if path and sample[0].keys() == {"text"} else None
         weights = [
-            (length * (0.1 + text_promise(name)) ** 2, name) for name, length in lengths.items()
+            (length * (0.1 + text_promise(own_name or name)) ** 2, name)
+            for name, length in lengths.items()
         ]
         weight, name = max(weights, default=(0, ""))
         return weight * factor * len(self.records) / len(sample), name
@@ -103,11 +106,11 @@ def _walk(
             elif isinstance(item, str) or (item is None and not has_records):
                 yield path, {"text": item}, product
     elif isinstance(node, dict):
-        if (rows := _transposed(node)) is not None:
+        nested = [(key, value) for key, value in node.items() if type(value) in (dict, list)]
+        if nested and (rows := _transposed(node)) is not None:
             yield from _walk(rows, path, product, depth, name)
             return
         yield path, node, product
-        nested = [(key, value) for key, value in node.items() if isinstance(value, dict | list)]
         if any(value for _, value in nested):
             product = _product_named(node, path) or product
         for key, value in nested:
@@ -152,7 +155,7 @@ def _transposed(node: Record) -> list[Any] | None:
 def _product_named(record: Record, path: Path) -> str | None:
     """The product that a record is about, for the reviews nested in it."""
     is_product = "rating" in record or any(read_header(key).has("product") for key in path[-1:])
-    names = []
+    names: list[tuple[bool, bool, int, str]] = []
     for key, value in _fields(record):
         if isinstance(value, str) and len(key) < 30 and (header := read_header(key)).is_familiar:
             senses = set(header.senses)

@@ -85,7 +85,13 @@ def _read_sheet(
         # Types can be inferred only once it is known where the header ends.
         first, last = rows[0], rows[body.height - 1]
         typed = workbook.load_sheet(
-            name, header_row=None, skip_rows=first, n_rows=last - first + 1, schema_sample_rows=None
+            name,
+            header_row=None,
+            skip_rows=first,
+            n_rows=last - first + 1,
+            schema_sample_rows=None,
+            # fastexcel logs a warning for each empty column that it is left to guess.
+            dtypes={at: "string" for at, c in enumerate(body) if c.null_count() == body.height},
         ).to_polars()
         body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - first]))
     body.columns = names = layout.names(body.width, document)

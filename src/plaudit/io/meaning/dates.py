@@ -109,8 +109,7 @@ def read_dates(column: pl.Series, orders: list[DateOrder]) -> pl.Series:
     cells = as_text(column)
     # Polars would also take "03-04-24 1" for a year, a month and a day.
     dates = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False)
-    if (dates.min() or date.max) < date(_YEARS.start, 1, 1):  # type: ignore[operator]
-        dates = dates.set(dates.dt.year() < _YEARS.start, None)
+    dates = dates.set(~dates.is_between(date(_YEARS[0], 1, 1), date(_YEARS[-1], 12, 31)), None)
     if dates.null_count() > cells.null_count():
         dates = dates.fill_null(_from_numbers(cells))
     if dates.null_count() > cells.null_count():

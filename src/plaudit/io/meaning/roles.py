@@ -183,7 +183,7 @@ def date_score(column: Column) -> float:
             return 0
     elif not is_spelled:
         return 0.1 * (header.has("date") and header.is_familiar and column.wordiness > 0.5)
-    score = 3 + 2 * header.has("date") + header.has("posted", "review", "text")
+    score = 3.0 + 2 * header.has("date") + header.has("posted", "review", "text")
     score += 0.3 * header.has("review") + 0.2 * is_spelled
     score -= 2.5 * header.has("other_event", "product", "person") + 1.5 * header.has("response")
     score -= 0.5 * min(2, header.unknown_words) + 0.5 * (len(orders) > 1)
@@ -261,9 +261,6 @@ def _repeats(column: Column, text: Column) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     numbers = as_text(column.values.head(10)).cast(pl.Float64, strict=False)
-    return (
-        not column.name
-        or (len(numbers) > 2
-        and numbers[0] in (0, 1)
-        and bool((numbers.diff() == 1).all()))
+    return not column.name or (
+        len(numbers) > 2 and numbers[0] in (0, 1) and bool((numbers.diff() == 1).all())
     )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from plaudit.errors import PlauditError
@@ -61,8 +62,11 @@ FIVE_STARS = Scale(1, 5)
 
 
 def parse_rating(cell: str) -> Rating | None:
-    if len(cell) > _LONGEST_RATING:
-        return None
+    return _parse_short(cell) if len(cell) <= _LONGEST_RATING else None
+
+
+@lru_cache(maxsize=4096)
+def _parse_short(cell: str) -> Rating | None:
     text = " ".join(fold(cell).removeprefix("__label__").replace("\ufe0f", "").split())
     if _PLAIN.fullmatch(text):
         return Rating(_number(text), None, "number")
