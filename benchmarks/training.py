@@ -1,9 +1,10 @@
 """Training speed and accuracy of the linear and label-free methods, beside their peers.
 
-python -m benchmarks.training [nbsvm] [classic] [folds] [few] [rules] [scale]
+python -m benchmarks.training [nbsvm classic nltk_maxent folds few unlabelled scoring scale]
 """
 
 import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -13,26 +14,29 @@ import numpy as np
 import polars as pl
 from sklearn import linear_model, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.class_weight import compute_sample_weight
 
-from plaudit.models import NBSVM
+import plaudit
+from benchmarks import peers
+from benchmarks.measuring import show, timed
+from benchmarks.samples import sample
+from plaudit.models import NBSVM, Adapted, MaxEnt
 from plaudit.models.corpus import Corpus
 from plaudit.models.methods import make_method
 from training.corpora import corpus
 
 OWN_SPLITS = ("en/imdb", "en/amazon24", "zh/shopping", "zh/chnsenticorp", "ja/amazon", "ja/webis")
-TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+|[!?.,。！？，]")
-
-
-def timed(work, *arguments, runs=1, **options):
-    """The result, and the best time."""
-    times = []
-    for _ in range(runs):
-        began = time.perf_counter()
-        result = work(*arguments, **options)
-        times.append(time.perf_counter() - began)
-    return result, min(times)
+UNSEEN_SETS = (
+    *("en/yelp", "en/steam", "en/alexa", "en/cr", "en/sst2"),
+    *("zh/waimai", "zh/eprstmt", "zh/openrice"),
+)
+QUICK_METHODS = (
+    *("adapted", "nbsvm", "maxent", "multinomial-nb", "bernoulli-nb"),
+    *("lexicon", "rules", "pmi"),
+)
 
 
 def labelled(name, split=None):
@@ -41,32 +45,15 @@ def labelled(name, split=None):
     return rows["text"].to_list(), rows["label"].to_numpy()
 
 
-def fasttext_beside(texts, labels, test_texts, test_labels):
-    """fastText's accuracy and time, on text that was tokenised and written beforehand."""
-    import fasttext
-
-    def spaced(text):
-        return " ".join(TOKEN.findall(text.lower().replace("'", "")))
-
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "train.txt")
-        lines = (f"__label__{y} {spaced(x)}\n" for x, y in zip(texts, labels, strict=True))
-        path.write_text("".join(lines), "utf-8")
-        settings = {"wordNgrams": 2, "dim": 10, "epoch": 10, "lr": 0.5, "thread": 2, "verbose": 0}
-        model, seconds = timed(fasttext.train_supervised, str(path), **settings)
-    guesses, _ = model.predict([spaced(text) for text in test_texts])
-    return np.mean([int(guess[0][-1]) for guess in guesses] == test_labels), seconds
-
-
 def nbsvm():
     for name in OWN_SPLITS:
         train, test = labelled(name, "train"), labelled(name, "test")
         model, seconds = timed(NBSVM().fit, *train, runs=2)
-        peer_accuracy, peer_seconds = fasttext_beside(*train, *test)
+        peer, peer_seconds = peers.train_fasttext(*train)
         yield {
             "set": name,
             "nbsvm %": 100 * model.score(*test),
-            "fastText %": 100 * peer_accuracy,
+            "fastText %": 100 * np.mean(peers.fasttext_labels(peer, test[0]) == test[1]),
             "nbsvm s": seconds,
             "fastText s": peer_seconds,
             "ratio": peer_seconds / seconds,
@@ -74,7 +61,7 @@ def nbsvm():
 
 
 def classic():
-    peers = {
+    twins = {
         "multinomial-nb": naive_bayes.MultinomialNB(),
         "bernoulli-nb": naive_bayes.BernoulliNB(),
         "maxent": linear_model.LogisticRegression(max_iter=1000),
@@ -82,7 +69,7 @@ def classic():
     for name, analyzer in (("en/blitzer", "word"), ("zh/shopping", "char"), ("ja/amazon", "char")):
         train, test = labelled(name, "train"), labelled(name, "test")
         for ngrams in (1, 2):
-            for method, peer in peers.items():
+            for method, peer in twins.items():
                 features = CountVectorizer(
                     analyzer=analyzer, ngram_range=(1, ngrams), binary=method != "multinomial-nb"
                 )
@@ -100,25 +87,136 @@ def classic():
                 }
 
 
+def nltk_maxent():
+    """NLTK's trainer is slow, so the set is small and it gets only ten iterations."""
+    from nltk.classify import MaxentClassifier
+
+    texts, labels = labelled("en/cr")
+
+    def fit():
+        features = (dict.fromkeys(text.split(), True) for text in texts)
+        return MaxentClassifier.train(
+            list(zip(features, labels, strict=True)), max_iter=10, trace=0
+        )
+
+    seconds, peer_seconds = timed(MaxEnt(ngrams=1).fit, texts, labels, runs=2)[1], timed(fit)[1]
+    yield {"maxent s": seconds, "NLTK s": peer_seconds, "ratio": peer_seconds / seconds}
+
+
 def folds():
-    """Ten folds of sets that nothing built in has learned from."""
+    """Accuracy over ten folds of sets that nothing built in has learned from."""
     sets = {name: labelled(name) for name in ("en/cr", "en/mr", "zh/waimai")}
+    corpora = {name: Corpus(texts) for name, (texts, _) in sets.items()}
     splitter = StratifiedKFold(10, shuffle=True, random_state=0)
-    for method in ("nbsvm", "maxent", "multinomial-nb", "bernoulli-nb"):
+    for method in QUICK_METHODS:
         row = {"method": method}
-        for name, (texts, labels) in sets.items():
-            scores = cross_val_score(make_method(method), Corpus(texts), labels, cv=splitter)
+        for name, (_, labels) in sets.items():
+            scores = cross_val_score(make_method(method), corpora[name], labels, cv=splitter)
             row[name] = 100 * scores.mean()
         yield row
 
 
+def calibration_error(chances, labels):
+    """Expected calibration error over ten bins, with the two classes weighing the same."""
+    bins, weights = (chances * 10).astype(int), compute_sample_weight("balanced", labels)
+    return np.abs(np.bincount(bins, weights * (chances - labels))).sum() / len(labels)
+
+
+def few():
+    """`adapted` on 200 random labels, five times, beside the built-in model on the other rows."""
+    for name in UNSEEN_SETS:
+        texts, labels = labelled(name)
+        texts, trials = Corpus(texts), []
+        built_in = plaudit.load().judge(texts.buffer).p_positive
+        for seed in range(5):
+            train, test = np.split(np.random.default_rng(seed).permutation(len(labels)), [200])
+            adapted = Adapted().fit(texts[train], labels[train]).predict_proba(texts[test])[:, 1]
+            scores = (
+                balanced_accuracy_score(labels[test], p > 0.5) for p in (built_in[test], adapted)
+            )
+            trials.append([*scores, calibration_error(adapted, labels[test])])
+        before, after, errors = 100 * np.transpose(trials)
+        yield {
+            "set": name,
+            "built-in %": before.mean(),
+            "adapted %": after.mean(),
+            "worst change": (after - before).min(),
+            "calibration error %": errors.mean(),
+        }
+
+
+def unlabelled():
+    """Accuracy with no labels, on the balanced samples of sets that are not in the pool."""
+    models = {name: plaudit.load(name) for name in ("lexicon", "rules", "pmi")}
+    for name in UNSEEN_SETS:
+        rows = sample(name).select("text", "label")
+        yield {"set": name} | {method: 100 * model.score(*rows) for method, model in models.items()}
+
+
+def scoring():
+    """Speed beside VADER, on 2,000 reviews at once and on one short review."""
+    texts, labels = labelled("en/yelp")
+    batch, short = (
+        texts[:2000],
+        "The battery is not bad, but the lid leaks and support never replied.",
+    )
+    scorers = {"VADER": peers.vader()}
+    scorers |= {
+        name: make_method(name).fit(texts[-2000:], labels[-2000:]).predict_proba
+        for name in QUICK_METHODS
+    }
+    for name, score in scorers.items():
+        yield {
+            "method": name,
+            "MB/s": len("".join(batch).encode()) / 1e6 / timed(score, batch, runs=2)[1],
+            "one review, us": 1e6 * timed(score, [short], runs=50)[1],
+        }
+
+
+def write_many(folder, count):
+    """Short pool reviews, each with a word of its own, so that the vocabulary keeps growing."""
+    names = ("en/android_apps", "en/pros_cons", "en/social_apps", "zh/shopping", "ja/music_apps")
+    rows = pl.concat(corpus(name).drop_nulls("label").select("text", "label") for name in names)
+    for part in range(count // 200_000):
+        word = pl.int_range(pl.len()).hash(part).cast(pl.String).str.head(9)
+        some = rows.sample(200_000, with_replacement=True, seed=part)
+        some.with_columns(text=pl.col("text") + " " + word).write_parquet(
+            folder / f"{part}.parquet"
+        )
+
+
+def peak_own_memory(command):
+    """Run a command, and return its most memory in GB, mapped files aside. Needs Linux."""
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = max([peak, *map(int, re.findall(r"RssAnon:\s*(\d+)", status))])
+            time.sleep(0.02)
+    assert process.returncode == 0
+    return peak / 1e6
+
+
+def scale():
+    """`plaudit train` on 600,000 reviews, and on 6 million."""
+    for count in (600_000, 6_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            (reviews := Path(folder, "reviews")).mkdir()
+            write_many(reviews, count)
+            for method in ("adapted", "nbsvm"):
+                arguments = ["train", reviews, "--method", method, "-o", Path(folder, "model")]
+                peak, seconds = timed(
+                    peak_own_memory, [sys.executable, "-m", "plaudit", *arguments]
+                )
+                yield {"method": method, "reviews": count, "s": seconds, "peak GB": peak}
+
+
 def main(names):
-    subjects = {subject.__name__: subject for subject in (nbsvm, classic, folds)}
-    with pl.Config(tbl_rows=-1, tbl_cols=-1, float_precision=2, tbl_formatting="MARKDOWN"):
-        pl.Config.set_tbl_hide_dataframe_shape().set_tbl_hide_column_data_types()
-        pl.Config.set_tbl_width_chars(200)
-        for name in names or subjects:
-            print(pl.DataFrame(subjects[name]()), end="\n\n", flush=True)
+    subjects = (nbsvm, classic, nltk_maxent, folds, few, unlabelled, scoring, scale)
+    for subject in subjects:
+        if subject.__name__ in names or not names:
+            print(f"{subject.__name__}\n")
+            show(list(subject()), decimals=2)
 
 
 if __name__ == "__main__":

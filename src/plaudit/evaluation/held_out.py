@@ -1,4 +1,4 @@
-"""Whether training helped: a model beside the built-in one, on reviews that it did not learn from."""
+"""Whether training helped: a model beside the built-in one, on held-out reviews."""
 
 from dataclasses import dataclass
 

@@ -22,6 +22,7 @@ from plaudit.models.storage import SavedModel, write_model
 from plaudit.text.buffer import TextBuffer
 
 Arrays = dict[str, NDArray[Any]]
+SIGNS = np.array([-1.0, 1.0])
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -60,7 +61,7 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from texts and any two labels.
 
-        Words such as "good" and "差评" mean what they say. Of others, the last in order is positive.
+        Words such as "good" and "差评" mean what they say. Otherwise the higher is positive.
         """
         self.check_settings()
         corpus = as_corpus(X)
@@ -79,7 +80,7 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         return -log_odds if self._positive_is_first else log_odds
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        return expit(self.decision_function(X)[:, None] * (-1, 1))
+        return expit(self.decision_function(X)[:, None] * SIGNS)
 
     def predict(self, X: Any) -> NDArray[Any]:
         is_last = self.predict_proba(X)[:, 1] > 0.5

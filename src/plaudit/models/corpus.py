@@ -1,6 +1,8 @@
 """Texts that are tokenised once, however many folds and methods read them."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from itertools import accumulate
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -12,6 +14,8 @@ from plaudit.errors import PlauditError
 from plaudit.text.buffer import TextBuffer
 
 Derived = TypeVar("Derived")
+# For so few, going through Arrow takes longer than scoring them.
+FEW_TEXTS = 200
 
 
 class Corpus:
@@ -66,6 +70,11 @@ def as_corpus(texts: Any) -> Corpus:
 
 
 def _as_buffer(texts: Any) -> TextBuffer:
+    if isinstance(texts, list) and len(texts) <= FEW_TEXTS:
+        with suppress(TypeError, UnicodeError):
+            encoded = list(map(str.encode, texts))
+            offsets = np.array([0, *accumulate(map(len, encoded))], np.int64)
+            return TextBuffer(np.frombuffer(b"".join(encoded), np.uint8), offsets[:-1], offsets[1:])
     if isinstance(texts, str | bytes) or len(getattr(texts, "shape", [0])) != 1:
         raise PlauditError("Give a list or one column of texts, such as ['Works well'].")
     try:

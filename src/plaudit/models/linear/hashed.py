@@ -2,7 +2,7 @@
 
 import math
 import threading
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -20,22 +20,28 @@ from plaudit.text.ngrams import FEATURES_PER_TOKEN, STEM_OR_FOURGRAM, feature_sp
 from plaudit.text.threads import map_shares
 from plaudit.text.tokens import END, KIND, START, token_space
 
-SLOT_BITS = 22
-SLOTS = 1 << SLOT_BITS
+# Repeats are found by this many bits of the hash: a bit for each value fits the processor's cache.
+SEEN_BITS = 22
+TABLE_BITS = range(20, 25)
 
 
 class _Scratch(threading.local):
     def __init__(self) -> None:
-        # A bit for each slot fits the processor's cache. Kernels leave it all zeros.
-        self.seen = np.zeros(SLOTS // 8, np.uint8)
+        self.seen = np.zeros(1 << SEEN_BITS - 3, np.uint8)  # Kernels leave it all zeros.
 
 
 _scratch = _Scratch()
 
 
 @inlined
-def length_scale(slot_count: int) -> float:
-    return 1 / math.sqrt(slot_count + 1)
+def length_scale(feature_count: int) -> float:
+    return 1 / math.sqrt(feature_count + 1)
+
+
+@inlined
+def slot_of(feature: np.uint32, table: NDArray[Any]) -> np.uint64:
+    """The top bits of the hash, in a table whose length is a power of two."""
+    return uint64(feature) * uint64(len(table)) >> uint64(32)
 
 
 @kernel
@@ -47,28 +53,28 @@ def _hash_rows(
     tokens: NDArray[np.uint32],
     features: NDArray[np.uint32],
     seen: NDArray[np.uint8],
-    slots: NDArray[np.uint32],
+    distinct: NDArray[np.uint32],
     weights: NDArray[np.float32],
     results: NDArray[np.float64],
 ) -> int:
-    """With `weights`, give each text's score. With none, keep its slots and give their number."""
+    """With `weights`, give each text's score. With none, keep its features and count them."""
     total = 0
     for row in range(len(starts)):
         first = total
         for index in range(hash_features(data, starts[row], ends[row], table, tokens, features)):
             for kind in range(FEATURES_PER_TOKEN):
-                slot = features[uint64(index), kind] >> uint32(32 - SLOT_BITS)
-                byte, bit = uint64(slot >> 3), 1 << (slot & 7)
-                slots[uint64(total)] = slot
+                feature = features[uint64(index), kind]
+                byte, bit = slot_of(feature, seen), 1 << (feature >> 32 - SEEN_BITS & 7)
+                distinct[uint64(total)] = feature
                 total += seen[byte] & bit == 0
                 seen[byte] |= bit
-        for slot in slots[first:total]:
-            seen[uint64(slot >> 3)] = 0
+        for feature in distinct[first:total]:
+            seen[slot_of(feature, seen)] = 0
         results[row] = total - first
         if len(weights):
             score = 0.0
-            for slot in slots[:total]:
-                score += weights[slot]
+            for feature in distinct[:total]:
+                score += weights[slot_of(feature, weights)]
             results[row], total = score * length_scale(total), 0
     return total
 
@@ -89,18 +95,17 @@ def _hash_all(
         at += counts[row]
 
 
-def distinct_slots(corpus: Corpus) -> Ragged:
+def distinct_features(corpus: Corpus) -> Ragged:
     texts, lengths = corpus.buffer, np.empty(len(corpus))
 
     def work(rows: slice) -> NDArray[np.uint32]:
         starts, ends = texts.starts[rows], texts.ends[rows]
         tokens = token_space(starts, ends)
-        # Pages of this room that no slot reaches are never given memory.
-        slots = np.empty(FEATURES_PER_TOKEN * (ends - starts + 1).sum(), uint32)
-        room = tokens, feature_space(tokens), _scratch.seen, slots, np.empty(0, np.float32)
-        return slots[
-            : _hash_rows(texts.data, starts, ends, character_table(), *room, lengths[rows])
-        ]
+        # Pages of this room that no feature reaches are never given memory.
+        found = np.empty(FEATURES_PER_TOKEN * (ends - starts + 1).sum(), uint32)
+        room = tokens, feature_space(tokens), _scratch.seen, found, np.empty(0, np.float32)
+        count = _hash_rows(texts.data, starts, ends, character_table(), *room, lengths[rows])
+        return found[:count]
 
     return Ragged.from_lengths(np.concatenate(map_shares(work, texts)), lengths.astype(np.int64))
 
@@ -128,14 +133,15 @@ class HashedWeights(NamedTuple):
         _hash_all(texts.data, texts.starts, texts.ends, character_table(), tokens, features, counts)
         found = Ragged.from_lengths(tokens[: counts.sum()], counts)
         lasts, kinds = np.divmod(np.arange(counts.sum() * FEATURES_PER_TOKEN), FEATURES_PER_TOKEN)
-        rows, slots = found.rows[lasts], features[lasts, kinds] >> (32 - SLOT_BITS)
+        rows, hashes = found.rows[lasts], features[lasts, kinds].astype(np.int64)
         is_stem = (kinds == STEM_OR_FOURGRAM) & (tokens[lasts, KIND] >= DIGIT)
         firsts = np.maximum(lasts - np.where(is_stem, 0, kinds), found.offsets[rows])
         spans = {"row": rows, "start": tokens[firsts, START], "end": tokens[lasts, END]}
-        scale = 1 / (pl.col("slot").n_unique().over("row") + 1).sqrt()
-        return pl.DataFrame(spans | {"slot": slots, "weight": self.slots[slots]}).select(
-            *spans, weight=pl.col("weight") * scale / pl.len().over("row", "slot")
-        )
+        weights = self.slots[hashes * len(self.slots) >> 32]
+        table = pl.DataFrame(spans | {"seen": hashes >> 32 - SEEN_BITS, "weight": weights})
+        scale = 1 / (pl.col("seen").n_unique().over("row") + 1).sqrt()
+        share = pl.col("weight").first() / pl.len()
+        return table.select(*spans, weight=share.over("row", "seen") * scale)
 
     def rescaled(self, factor: float, shift: float) -> Self:
         return type(self)(self.slots * np.float32(factor), self.bias * factor + shift)
@@ -147,7 +153,9 @@ class HashedWeights(NamedTuple):
 
     @classmethod
     def from_saved(cls, saved: SavedModel) -> Self:
-        used = np.unpackbits(saved.array("used", np.uint8, SLOTS // 8)).view(np.bool_)
-        slots = np.zeros(SLOTS, np.float32)
+        used = np.unpackbits(saved.array("used", np.uint8, None)).view(np.bool_)
+        if len(used) not in [1 << bits for bits in TABLE_BITS]:
+            raise ValueError("the table of weights has the wrong size")
+        slots = np.zeros(len(used), np.float32)
         slots[used] = saved.array("weights", np.float32, np.count_nonzero(used))
         return cls(slots, saved.array("bias", np.float64, 1).item())

@@ -16,13 +16,19 @@ from numpy.typing import NDArray
 
 from plaudit.models.corpus import Corpus
 from plaudit.models.holdout import is_worth_refitting
-from plaudit.models.linear.hashed import SLOTS, HashedWeights, distinct_slots, length_scale
+from plaudit.models.linear.hashed import (
+    TABLE_BITS,
+    HashedWeights,
+    distinct_features,
+    length_scale,
+    slot_of,
+)
 from plaudit.models.tokenising import chunks
 from plaudit.text.compiling import kernel
 
-# Slots take about 5 bytes for each byte of text. A larger corpus is hashed anew on each pass.
+# Features take about 5 bytes for each byte of text. A larger corpus is hashed anew on each pass.
 MOST_BYTES_KEPT = 40_000_000
-SMOOTHING = 3.0
+SMOOTHING = 5.0
 BIAS_RATE = 0.1
 NEGLIGIBLE_ERROR = 0.003
 # A slot's state is its weight as a negative and as a positive review sees it, then these two.
@@ -40,10 +46,16 @@ class Recipe(NamedTuple):
 
 
 class _Chunk(NamedTuple):
-    slots: NDArray[np.uint32]
+    features: NDArray[np.uint32]
     offsets: NDArray[np.int64]
     runs: Rows  # Which of the runs between offsets to read, in order.
     rows: Rows  # Their rows in the corpus.
+
+
+def _table_size(text_bytes: int) -> int:
+    """About four slots for each distinct feature, whose number grows more slowly than the text."""
+    bits = round(0.75 * math.log2(text_bytes + 1) + 5.5)
+    return 1 << min(max(bits, TABLE_BITS[0]), TABLE_BITS[-1])
 
 
 class Learner:
@@ -52,18 +64,19 @@ class Learner:
     def __init__(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
         self._texts, self._classes = corpus.buffer, positive.view(np.uint8)
         is_small = corpus.whole_bytes <= MOST_BYTES_KEPT
-        self._kept = corpus.derive(distinct_slots) if is_small else None
+        self._kept = corpus.derive(distinct_features) if is_small else None
 
     def learn(self, rows: Rows, recipe: Recipe, head_start: Scores | None = None) -> HashedWeights:
         """Weights for what is still to be explained once `head_start` is added to each score."""
-        state = np.zeros((SLOTS, 4), float32)
+        size = _table_size(self._texts.ends[rows].sum() - self._texts.starts[rows].sum())
+        state = np.zeros((size, 4), float32)
         counts = state.view(np.uint32)
         totals = np.ones(2)
         for chunk in self._chunks(rows):
             _count(*chunk, self._classes, counts, totals)
         sizes = np.bincount(self._classes[rows])
         logs = np.log(np.arange(sizes.max() + 1) / (totals / totals.sum())[:, None] + SMOOTHING)
-        weights = np.zeros(SLOTS, float32)
+        weights = np.empty(size, float32)
         _prepare(
             counts, logs, float(recipe.naive_bayes), float(recipe.learning_rate), state, weights
         )
@@ -95,13 +108,13 @@ class Learner:
             return
         texts = self._texts
         for part in chunks(texts, rows):
-            found = distinct_slots(Corpus(texts.spans(texts.starts[part], texts.ends[part])))
+            found = distinct_features(Corpus(texts.spans(texts.starts[part], texts.ends[part])))
             yield _Chunk(found.values, found.offsets, np.arange(len(part)), part)
 
 
 @kernel
 def _count(
-    slots: NDArray[np.uint32],
+    features: NDArray[np.uint32],
     offsets: NDArray[np.int64],
     runs: Rows,
     rows: Rows,
@@ -112,8 +125,8 @@ def _count(
     for index, run in enumerate(runs):
         label = classes[rows[index]]
         totals[label] += offsets[run + 1] - offsets[run]
-        for slot in slots[offsets[run] : offsets[run + 1]]:
-            counts[slot, label] += 1
+        for feature in features[offsets[run] : offsets[run + 1]]:
+            counts[slot_of(feature, counts), label] += 1
 
 
 @kernel
@@ -126,7 +139,7 @@ def _prepare(
     weights: NDArray[np.float32],
 ) -> None:
     """Turn `counts` into `state`, which is the same memory."""
-    for slot in range(SLOTS):
+    for slot in range(len(state)):
         negatives, positives = counts[slot, 0], counts[slot, 1]
         against, against_but_one = logs[0, negatives], logs[0, max(negatives - 1, 0)]
         toward, toward_but_one = logs[1, positives], logs[1, max(positives - 1, 0)]
@@ -140,7 +153,7 @@ def _prepare(
 
 @kernel
 def _descend(
-    slots: NDArray[np.uint32],
+    features: NDArray[np.uint32],
     offsets: NDArray[np.int64],
     runs: Rows,
     rows: Rows,
@@ -152,10 +165,10 @@ def _descend(
 ) -> None:
     """`bias` holds the bias and its squared gradients."""
     for index, run in enumerate(runs):
-        own, label = slots[offsets[run] : offsets[run + 1]], classes[rows[index]]
+        own, label = features[offsets[run] : offsets[run + 1]], classes[rows[index]]
         total, scale = float32(0), length_scale(len(own))
-        for slot in own:
-            total += state[slot, label]
+        for feature in own:
+            total += state[slot_of(feature, state), label]
         score = total * scale + bias[0] + head_start[rows[index]]
         error = (label - 1 / (1 + math.exp(-score))) * costs[label]
         if abs(error) < NEGLIGIBLE_ERROR:
@@ -163,7 +176,8 @@ def _descend(
         bias[1] += error * error
         bias[0] += BIAS_RATE * error / math.sqrt(bias[1])
         gradient = float32(error * scale)
-        for slot in own:
+        for feature in own:
+            slot = slot_of(feature, state)
             state[slot, SQUARES] += gradient * gradient
             step = state[slot, RATE] * gradient / math.sqrt(state[slot, SQUARES])
             state[slot, 0] += step

@@ -27,7 +27,7 @@ class NBSVM(Method):
 
     epochs: int = 2
     learning_rate: float = 0.35
-    naive_bayes: float = 0.5
+    naive_bayes: float = 0.7
     random_state: int = 0
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
