@@ -162,7 +162,7 @@ def test_copes_with_97_percent_of_one_class(shared, method, least):
 def test_the_command_says_what_it_used_and_how_it_did(train, reviews):
     printed = train("reviews.csv", "-o", "shop.plaudit")
     assert "Labels from the stars in 'stars'" in printed.err
-    assert "On 180 reviews that the model had not learned from" in printed.out
+    assert "On 180 held-out reviews" in printed.out
     assert [line.split()[0] for line in printed.out.splitlines()[2:4]] == ["adapted", "built-in"]
     from_command, from_library = plaudit.load("shop.plaudit"), plaudit.train(reviews)
     assert from_command.decision_function(["ok"]) == from_library.decision_function(["ok"])

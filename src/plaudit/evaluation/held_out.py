@@ -33,7 +33,7 @@ class HeldOut:
         built_in = expit(ready_made("fast").fit(self.corpus, positive)(self.corpus))
         width = max(len(self.name), len(BUILT_IN))
         lines = [
-            f"On {len(positive):,} reviews that the model had not learned from:",
+            f"On {len(positive):,} held-out reviews:",
             f"{'':{width}}  accuracy  macro F1  negatives found  positives found",
         ]
         for name, answers in ((self.name, ours), (BUILT_IN, built_in)):

@@ -40,7 +40,7 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        dataclass(cls, kw_only=True, repr=False, eq=False)  # type: ignore[call-overload]
+        dataclass(cls, kw_only=True, repr=False, eq=False)
 
     @abstractmethod
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:

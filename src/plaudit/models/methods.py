@@ -1,7 +1,5 @@
 """The trainable methods by name, and specs such as `maxent:ngrams=2`."""
 
-from __future__ import annotations
-
 import re
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -31,14 +29,14 @@ METHODS = {
 }
 
 
-def method_class(name: str) -> type[Method]:
+def method_class(name: str) -> "type[Method]":
     if name not in METHODS:
         raise PlauditError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
     module, class_name = METHODS[name]
     return getattr(import_module(f"plaudit.models.{module}"), class_name)
 
 
-def make_method(spec: str | Method, **settings: Any) -> Method:
+def make_method(spec: "str | Method", **settings: Any) -> "Method":
     """A new, unfitted estimator, from a spec such as `maxent:ngrams=2:select=2000` or another."""
     written = []
     if isinstance(spec, str):

@@ -57,3 +57,8 @@ def run_table(rows: NDArray[np.int64], words: Words, runs: Runs) -> pl.DataFrame
     return pl.DataFrame(
         {"row": rows[texts], "start": stretch.starts - origins, "end": stretch.ends - origins}
     )
+
+
+def row_totals(runs: pl.DataFrame, rows: int) -> NDArray[np.float64]:
+    """The sum of `weight` for each `row`."""
+    return np.bincount(runs["row"].to_numpy(), runs["weight"].to_numpy(), rows).astype(np.float64)

@@ -58,7 +58,7 @@ def _fits(value: Any, annotation: Any) -> bool:
         return isinstance(value, tuple | list) and all(_fits(item, parts[0]) for item in value)
     if annotation in (int, float):
         kind = Integral if annotation is int else Real
-        return isinstance(value, kind) and 0 <= float(value) < math.inf  # type: ignore[arg-type]
+        return isinstance(value, kind) and 0 <= float(value) < math.inf
     return annotation is Any or isinstance(value, origin or annotation)
 
 

@@ -23,7 +23,7 @@ def fit_blend(
     blend, prior = np.zeros(len(columns)), np.diag(np.asarray(firmness))
     for _ in range(NEWTON_STEPS):
         chances = expit(scores @ blend)
-        slope = scores.T @ (costs * (positive - chances)) + prior @ (usual - blend)
+        slope = scores.T @ (costs * (positive - chances)) + prior @ np.subtract(usual, blend)
         curve = (scores.T * (costs * chances * (1 - chances))) @ scores + prior
         blend += np.linalg.solve(curve, slope)
     return blend

@@ -157,5 +157,5 @@ class HashedWeights(NamedTuple):
         if len(used) not in [1 << bits for bits in TABLE_BITS]:
             raise ValueError("the table of weights has the wrong size")
         slots = np.zeros(len(used), np.float32)
-        slots[used] = saved.array("weights", np.float32, np.count_nonzero(used))
+        slots[used] = saved.array("weights", np.float32, int(np.count_nonzero(used)))
         return cls(slots, saved.array("bias", np.float64, 1).item())

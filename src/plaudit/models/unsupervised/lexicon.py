@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
-from plaudit.models.phrases import Runs, run_table
+from plaudit.models.phrases import Runs, row_totals, run_table
 from plaudit.models.storage import SavedModel, pack_strings
 from plaudit.models.tokenising import tagged_words
 from plaudit.models.unsupervised.lists import OpinionWords, Paths, read_words, shipped_words
@@ -38,8 +38,7 @@ def _weighed(texts: TextBuffer, weigh: Weigh, lists: Lists) -> pl.DataFrame:
 
 
 def _totals(corpus: Corpus, weigh: Weigh, lists: Lists) -> NDArray[np.float64]:
-    found = _weighed(corpus.buffer, weigh, lists)
-    return np.bincount(found["row"].to_numpy(), found["weight"].to_numpy(), len(corpus))
+    return row_totals(_weighed(corpus.buffer, weigh, lists), len(corpus))
 
 
 class Lexicon(Method):

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from plaudit.errors import PlauditError
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
+from plaudit.models.phrases import row_totals
 from plaudit.models.storage import SavedModel, pack_strings
 from plaudit.models.unsupervised.hits import (
     ANCHORS,
@@ -78,8 +79,7 @@ class PMI(Method):
             )
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
-        found = self._weighed(corpus)
-        return np.bincount(found["row"].to_numpy(), found["weight"].to_numpy(), len(corpus))
+        return row_totals(self._weighed(corpus), len(corpus))
 
     def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
         """Each known phrase's `row`, `start`, `end` (in bytes), `weight` and `orientation`."""
