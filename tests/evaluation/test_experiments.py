@@ -82,7 +82,7 @@ def test_texts_are_tokenised_once_for_all_folds_and_methods(reviews, monkeypatch
         lambda texts, *rest: sizes.append(len(texts)) or tokenise(texts, *rest),
     )
     plaudit.compare(reviews, methods="maxent,maxent:ngrams=1,multinomial-nb,bernoulli-nb")
-    assert sizes == [200]
+    assert sizes == [200] + [20] * 4  # Each method is also timed on one fold's raw text.
 
 
 def test_any_scikit_learn_classifier_can_join_under_a_name(reviews):
@@ -131,6 +131,16 @@ def test_accuracy_is_the_metric_where_a_fold_has_one_class(reviews):
     assert np.isfinite(result.pairs["p_value"][0])
 
 
+def test_a_users_word_lists_serve_the_methods_that_take_them(reviews, tmp_path):
+    for name, word in (("positive", "awful"), ("negative", "great\nexcellent\nlovely\nperfect")):
+        (tmp_path / f"{name}-words.txt").write_text(word, encoding="utf-8")
+    result = plaudit.compare(reviews, "lexicon,rules,maxent", lexicon=tmp_path, folds=2)
+    assert result["lexicon"].accuracy == result["rules"].accuracy == 0.1
+    assert plaudit.evaluate(reviews, lexicon=tmp_path).accuracy == 0.1
+    assert plaudit.evaluate(reviews, model="lexicon").accuracy > 0.8
+    assert "With only 2 folds" in str(result)
+
+
 def test_a_lopsided_file_gets_a_caution(reviews):
     assert "Every review tested is positive" in str(plaudit.evaluate(reviews.filter(label=1)))
     table = reviews.filter((pl.col("label") == 1) | (pl.int_range(200) < 15))
@@ -147,7 +157,8 @@ def test_a_lopsided_file_gets_a_caution(reviews):
         (plaudit.compare, {"methods": [3]}, "neither a model nor a classifier"),
         (plaudit.compare, {"methods": "maxent", "metric": "auc"}, "no metric 'auc'"),
         (plaudit.compare, {"methods": "fast", "metric": "macro_f1"}, "compares accuracy"),
-        (plaudit.evaluate, {"model": "maxent"}, "Give --method maxent"),
+        (plaudit.evaluate, {"model": "maxent"}, "must be trained first"),
+        (plaudit.evaluate, {"method": "maxent", "lexicon": "words"}, "lexicon and rules"),
         (plaudit.evaluate, {"method": "fast"}, "Give --model fast"),
         (plaudit.evaluate, {"model": "fast", "method": "maxent"}, "not both"),
     ],

@@ -116,6 +116,7 @@ def test_dev_rows_are_tested_where_none_is_marked_test(reviews):
 
 def test_a_small_file_gets_fewer_folds(reviews):
     assert len(folds_of(reviews[:15])) == 6
+    assert len(folds_of(reviews[:5], folds=2)) == 2
 
 
 @pytest.mark.parametrize(

@@ -17,17 +17,22 @@ from plaudit.io.options import ReadOptions
 
 if TYPE_CHECKING:
     from plaudit.evaluation.contenders import Contender
-    from plaudit.evaluation.experiment import Progress
+    from plaudit.evaluation.experiment import OnProgress
     from plaudit.reporting.comparison.result import Result
 
 Splitting = Annotated[SplitOptions | None, Parameter(name="*", group="Splitting")]
 Output = Annotated[Path | None, Parameter(alias="-o", help="Also write a .html page or .json.")]
+WordLists = Annotated[
+    list[Path] | None,
+    Parameter(json_list=False, help="Your own words for lexicon and rules: files or a folder."),
+]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON in place of the tables.")]
 
 
 def compare(
     *files: Files,
     methods: Annotated[list[str] | None, Parameter(json_list=False)] = None,
+    lexicon: WordLists = None,
     metric: str | None = None,
     as_json: AsJson = False,
     output: Output = None,
@@ -47,7 +52,7 @@ def compare(
     from plaudit.evaluation.contenders import contenders
     from plaudit.reporting.comparison.result import Comparison
 
-    chosen = contenders(methods and ",".join(methods))
+    chosen = contenders(methods and ",".join(methods), lexicon)
     measure(Comparison, chosen, files, reading, splitting, as_json, output, metric)
 
 
@@ -80,12 +85,21 @@ def measure(
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    from rich import progress
+def _progress_bar() -> Iterator[OnProgress]:
+    """Drawn only between folds, so that a network's own bar can use the line meanwhile."""
     from rich.console import Console
     from rich.markup import escape
+    from rich.progress import Progress
 
-    console, is_hidden = Console(stderr=True), not sys.stderr.isatty()
-    with progress.Progress(console=console, transient=True, disable=is_hidden) as bar:
-        task = bar.add_task("Reading", total=1)
-        yield lambda name, done: bar.update(task, description=escape(plain(name)), completed=done)
+    bar = Progress(
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stderr=False,
+        disable=not sys.stderr.isatty(),
+    )
+    task = bar.add_task("", total=1, visible=False)
+    with bar:
+        yield lambda name, done: bar.update(
+            task, description=escape(plain(name)), completed=done, visible=True, refresh=True
+        )

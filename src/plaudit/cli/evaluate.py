@@ -1,6 +1,6 @@
 """`plaudit evaluate`."""
 
-from plaudit.cli.compare import AsJson, Output, Splitting, measure
+from plaudit.cli.compare import AsJson, Output, Splitting, WordLists, measure
 from plaudit.cli.parameters import Files, Reading
 
 
@@ -8,6 +8,7 @@ def evaluate(
     *files: Files,
     model: str | None = None,
     method: str | None = None,
+    lexicon: WordLists = None,
     as_json: AsJson = False,
     output: Output = None,
     splitting: Splitting = None,
@@ -25,4 +26,5 @@ def evaluate(
     from plaudit.evaluation.contenders import sole_contender
     from plaudit.reporting.comparison.result import Evaluation
 
-    measure(Evaluation, [sole_contender(model, method)], files, reading, splitting, as_json, output)
+    chosen = [sole_contender(model, method, lexicon)]
+    measure(Evaluation, chosen, files, reading, splitting, as_json, output)

@@ -1,7 +1,7 @@
 """What can be measured: our methods, ready-made models, and any scikit-learn classifier."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,11 +34,13 @@ class Contender:
     fit: Callable[[Corpus, NDArray[np.bool_]], Scorer]
     is_ready_made: bool = False
     fits_quickly: bool = False
-    #: The file of a saved model, which no output may replace.
-    path: Path | None = None
+    #: The files that it reads, which no output may replace.
+    paths: Sequence[Path] = ()
 
 
-def contenders(methods: str | Iterable[Any] | Mapping[str, Any] | None) -> list[Contender]:
+def contenders(
+    methods: str | Iterable[Any] | Mapping[str, Any] | None, lexicon: Any = None
+) -> list[Contender]:
     """From specs, estimators and models: in a list, between commas, or by name in a mapping."""
     if methods is None or isinstance(methods, str):
         methods = DEFAULT_METHODS if methods is None else split_specs(methods)
@@ -46,21 +48,22 @@ def contenders(methods: str | Iterable[Any] | Mapping[str, Any] | None) -> list[
     if not 0 < len(pairs) <= MOST_METHODS:
         raise PlauditError(f"Give 1 to {MOST_METHODS} methods, such as --methods maxent,nbsvm.")
     names = distinct_names(str(name or _name_of(method)) for name, method in pairs)
+    chosen = [method for _, method in pairs]
     return [
         (trainable if _is_trainable(method) else ready_made)(method, name)
-        for name, (_, method) in zip(names, pairs, strict=True)
+        for name, method in zip(names, _using(lexicon, chosen) if lexicon else chosen, strict=True)
     ]
 
 
-def sole_contender(model: ModelSource | None, method: Any) -> Contender:
+def sole_contender(model: ModelSource | None, method: Any, lexicon: Any = None) -> Contender:
     if model is not None and method is not None:
         raise PlauditError("Give --model to measure a model or --method to train one, not both.")
+    if lexicon:
+        return contenders([method or model or "lexicon"], lexicon)[0]
     return ready_made("fast" if model is None else model) if method is None else trainable(method)
 
 
 def ready_made(given: ModelSource, name: str | None = None) -> Contender:
-    if isinstance(given, str) and given in METHODS and not os.path.isfile(given):  # noqa: PTH113
-        raise PlauditError(f"{given} is a method, not a model. Give --method {given}.")
     model = load(given)
     if not isinstance(model, Model):
         raise PlauditError(f"{_name_of(given)} is neither a model nor a classifier.")
@@ -69,8 +72,9 @@ def ready_made(given: ModelSource, name: str | None = None) -> Contender:
         reviews = pl.DataFrame({"text": span_strings(corpus.buffer)})
         return logit(score_reviews(reviews, model)["p_positive"].to_numpy().astype(float))
 
-    path = Path(given).expanduser() if _is_saved(given) else None  # type: ignore[arg-type]
-    return Contender(name or _name_of(given), lambda *_: score, True, True, path)
+    paths = [Path(str(given)).expanduser()] if _is_saved(given) else []
+    paths += model.input_files() if hasattr(model, "input_files") else []
+    return Contender(name or _name_of(given), lambda *_: score, True, True, paths)
 
 
 def trainable(given: Any, name: str | None = None) -> Contender:
@@ -88,6 +92,7 @@ def trainable(given: Any, name: str | None = None) -> Contender:
             name,
             lambda corpus, positive: make_method(method).fit(corpus, positive).decision_function,
             fits_quickly=method.trains_quickly,
+            paths=method.input_files(),
         )
 
     def fit(corpus: Corpus, positive: NDArray[np.bool_]) -> Scorer:
@@ -97,6 +102,17 @@ def trainable(given: Any, name: str | None = None) -> Contender:
         return lambda corpus: fitted.decision_function(corpus.texts())
 
     return Contender(name, fit)
+
+
+def _using(lexicon: Any, methods: list[Any]) -> list[Any]:
+    """The methods, with the user's word lists in those that take them and name none."""
+    takers = [isinstance(m, str) and m.partition(":")[0] in ("lexicon", "rules") for m in methods]
+    if not any(takers):
+        raise PlauditError("--lexicon serves the methods lexicon and rules. Choose one of them.")
+    return [
+        make_method(method, lexicon=lexicon) if takes else method
+        for method, takes in zip(methods, takers, strict=True)
+    ]
 
 
 def _is_trainable(given: Any) -> bool:
@@ -122,6 +138,8 @@ def _name_of(given: Any) -> str:
         return type(given).__name__
     defaults = type(given)().get_params()
     changed = (
-        f"{key}={value}" for key, value in given.get_params().items() if value != defaults[key]
+        f"{key}={'+'.join(map(str, value)) if isinstance(value, tuple | list) else value}"
+        for key, value in given.get_params().items()
+        if value != defaults[key]
     )
     return ":".join([given.name, *changed])

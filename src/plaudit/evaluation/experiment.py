@@ -22,7 +22,7 @@ from plaudit.io.reading import ReviewSource
 METRICS = ("macro_f1", "accuracy")
 
 #: Is told which method is running, and the share of all the work that is done.
-Progress = Callable[[str, float], None]
+OnProgress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def run_experiment(
     contenders: Sequence[Contender],
     options: SplitOptions,
     metric: str | None = None,
-    progress: Progress = lambda *_: None,
+    progress: OnProgress = lambda *_: None,
 ) -> Experiment:
     reviews = read_labelled(source, options.split_column)
     for_training = not all(contender.is_ready_made for contender in contenders)
@@ -95,13 +95,11 @@ def run_experiment(
     metric = _choose_metric(metric, split, reviews.positive)
     methods, answers = [], {}
     for number, contender in enumerate(contenders):
-        shares = iter(np.linspace(number, number + 1, len(split) + 1) / len(contenders))
 
-        def advance() -> None:
-            progress(contender.name, next(shares))  # noqa: B023
+        def on_fold(done: float, name: str = contender.name, earlier: int = number) -> None:
+            progress(name, (earlier + done) / len(contenders))
 
-        advance()
-        measurement, answers[contender.name] = run_trial(contender, reviews, split, advance)
+        measurement, answers[contender.name] = run_trial(contender, reviews, split, on_fold)
         methods.append(measurement)
     methods.sort(key=lambda method: -getattr(method, metric))
 
@@ -121,7 +119,7 @@ def run_experiment(
 
 
 def input_files(source: ReviewSource, contenders: Sequence[Contender]) -> list[Path]:
-    return [*source.paths, *(contender.path for contender in contenders if contender.path)]
+    return [*source.paths, *(path for contender in contenders for path in contender.paths)]
 
 
 def _choose_metric(metric: str | None, split: Split, positive: NDArray[np.bool_]) -> str:

@@ -57,8 +57,8 @@ def make_split(reviews: Labelled, options: SplitOptions, *, for_training: bool) 
     named = _named_parts(reviews.table["part"], options) if options.split_column else None
     if named is None and not for_training and not options.percentages:
         return Split("whole", None, np.full((1, len(reviews.positive)), TEST, np.int8))
-    if for_training:
-        _check_enough(reviews)
+    if for_training and named is None:
+        _check_enough(reviews, min(options.folds or DEFAULT_FOLDS, FEWEST_TEXTS_OF_A_CLASS))
 
     column = options.split_column or ("product" if options.split == "product" else None)
     if named is not None:
@@ -141,11 +141,11 @@ def _distinct_by_class(reviews: Labelled) -> dict[str, int]:
     return {name: len(np.unique(reviews.text_ids[rows])) for name, rows in classes.items()}
 
 
-def _check_enough(reviews: Labelled) -> None:
+def _check_enough(reviews: Labelled, fewest: int) -> None:
     for name, count in _distinct_by_class(reviews).items():
-        if count < FEWEST_TEXTS_OF_A_CLASS:
+        if count < fewest:
             raise PlauditError(
-                f"Training and testing need at least {FEWEST_TEXTS_OF_A_CLASS} different reviews "
+                f"Training and testing need at least {fewest} different reviews "
                 f"of each class, but {count} of these are {name}. Add more {name} reviews."
             )
 

@@ -16,6 +16,7 @@ def evaluate(
     *,
     model: ModelSource | None = None,
     method: Any = None,
+    lexicon: Any = None,
     folds: int | None = None,
     split: str = "folds",
     split_column: str | None = None,
@@ -28,13 +29,14 @@ def evaluate(
     """
     options = SplitOptions(split=split, folds=folds, split_column=split_column, seed=seed)
     source = open_aloud(reviews, read_options)
-    return Evaluation(run_experiment(source, [sole_contender(model, method)], options))
+    return Evaluation(run_experiment(source, [sole_contender(model, method, lexicon)], options))
 
 
 def compare(
     reviews: Any,
     methods: str | Iterable[Any] | Mapping[str, Any] | None = None,
     *,
+    lexicon: Any = None,
     folds: int | None = None,
     split: str = "folds",
     split_column: str | None = None,
@@ -47,6 +49,7 @@ def compare(
     Each of `methods` is a spec such as `maxent:ngrams=2` or any scikit-learn classifier of raw
     text, which is trained anew for each fold; or else a ready-made model (`fast`, `accurate`,
     `hf:NAME` or a saved model's path), which is only scored. A mapping gives them names.
+    `lexicon` is a file or folder of opinion words, or a list of them, for `lexicon` and `rules`.
 
     `split` is `folds` (ten stratified ones, unless `folds` says otherwise), `product`, or
     percentages such as `80/10/10`. `split_column` names a column of `train`, `dev` and `test`, or
@@ -54,4 +57,4 @@ def compare(
     """
     options = SplitOptions(split=split, folds=folds, split_column=split_column, seed=seed)
     source = open_aloud(reviews, read_options)
-    return Comparison(run_experiment(source, contenders(methods), options, metric))
+    return Comparison(run_experiment(source, contenders(methods, lexicon), options, metric))

@@ -6,11 +6,13 @@ from plaudit.evaluation.contenders import BUILT_IN_MODELS
 from plaudit.evaluation.experiment import Experiment
 from plaudit.evaluation.metrics import CONFIDENCE, Interval
 from plaudit.evaluation.significance import SIGNIFICANCE_LEVEL
+from plaudit.models.methods import METHODS
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1"}
 #: From this share of one class, accuracy says little.
 LOPSIDED = 0.8
 MOST_NAMED_IN_HEADLINE = 3
+FEW_FOLDS = 5
 
 
 def figure(share: float | None) -> str:
@@ -114,9 +116,12 @@ def cautions(experiment: Experiment) -> list[str]:
                 f"{method.name} gave no answer for {_reviews(unanswered)} in other languages, "
                 "and no answer counts as wrong."
             )
-    if own := [
-        m.name for m in experiment.methods if m.ready_made and m.name not in BUILT_IN_MODELS
-    ]:
+    if experiment.pairs and 1 < experiment.design.folds < FEW_FOLDS:
+        said.append(
+            f"With only {experiment.design.folds} folds, even a large lead is hard to prove."
+        )
+    ready_made = (method.name for method in experiment.methods if method.ready_made)
+    if own := [n for n in ready_made if n.partition(":")[0] not in (*BUILT_IN_MODELS, *METHODS)]:
         said.append(f"Any of these reviews that trained {_listed(own, 'or')} will flatter it.")
     return said
 

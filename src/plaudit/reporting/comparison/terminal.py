@@ -127,7 +127,7 @@ def _errors(method: Measurement) -> Group:
         table.add_column(header, justify="right", no_wrap=True)
     table.add_column("text", overflow="fold")
     for error in method.errors[:ERRORS_SHOWN]:
-        text = safe_text(error.text[: 2 * ERROR_CELLS], "italic")
+        text = safe_text(error.text[: 2 * ERROR_CELLS].replace("\n", " / ", 1), "italic")
         if text.cell_len > ERROR_CELLS:
             text.truncate(ERROR_CELLS)
             text.plain = f"{text.plain.rstrip()}…"
