@@ -75,7 +75,7 @@ def semeval(names=("Laptops_Test_Gold", "Restaurants_Test_Gold")) -> None:
         print(
             f"{name}: {scores(len(right), len(found), len(wanted))}\n"
             f"  positive against negative: {agrees.mean():.1%} right with neutral as wrong, "
-            f"{agrees.filter(~is_neutral).mean():.1%} without it ({is_neutral.mean():.1%} of terms); "
+            f"{agrees.filter(~is_neutral).mean():.1%} without it ({is_neutral.mean():.1%}); "
             f"{neutral.mean():.1%} of neutral terms called neutral"
         )
 
@@ -83,8 +83,8 @@ def semeval(names=("Laptops_Test_Gold", "Restaurants_Test_Gold")) -> None:
 def products(folder: str = "product_reviews_1") -> None:
     """Hu and Liu's features: those marked in a product's reviews that its sentences spell out.
 
-    A term is found where it is judged. Two features match where their stems are the same or one's
-    are a run of the other's. Figures are means over the products.
+    A term is found where it is judged and its topic is mentioned twice or more. Two match where
+    one's stems are the same as, or a run of, the other's. Figures are means over the products.
     """
     figures = []
     for path in sorted(set((RAW / folder).glob("*.txt")) - {RAW / folder / "README.txt"}):
@@ -97,7 +97,8 @@ def products(folder: str = "product_reviews_1") -> None:
             if feature.strip() and feature.strip().lower() in text.lower()
         ]
         found = plaudit.opinions([text for _, text in marked])
-        found = found.filter(pl.col("sentiment") != "neutral", kind="thing")["term"]
+        is_kept = (pl.col("sentiment") != "neutral") & (pl.len().over("topic") > 1)
+        found = found.drop_nulls("topic").filter(is_kept)["term"]
         wanted, found = (" " + phrase_keys(terms, "en") for terms in (wanted, found))
         figures.append(
             [

@@ -7,7 +7,7 @@ import numpy as np
 
 from plaudit.topics.tagging import LABELS, SLOT_BITS
 
-# A term goes on only from its own beginning or its own inside. The first row also begins a sentence.
+# A term goes on only from its own beginning or inside. The first row also begins a sentence.
 POSSIBLE = np.array(
     [[to == 0 or to % 2 or at in (to - 1, to) for to in range(LABELS)] for at in range(LABELS)],
     bool,

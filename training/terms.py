@@ -17,7 +17,8 @@ from sklearn.linear_model import LogisticRegression
 
 from plaudit.text.wordlists import language_file
 from plaudit.topics import tagging
-from plaudit.topics.tagging import LABELS, STATEMENT, STEPS_PER_NAT, THING, WHOLE, Parsed
+from plaudit.topics.parsing import Parsed
+from plaudit.topics.tagging import LABELS, STATEMENT, STEPS_PER_NAT, THING, WHOLE
 from training.corpora import LANGUAGES, corpus
 from training.crf import POSSIBLE, Examples, train_crf
 from training.sentences import labelled_sentences

@@ -45,7 +45,7 @@ def topics(texts, **options):
         (["The flange is bent", "A horrible flange", "The rear flanges are sharp"], "flange"),
         (["Great sound", "The sound is thin", "The sound quality is poor"], "sound"),
         (["快递很快", "快递太慢了", "物流给力"], "快递"),
-        (["お風呂が広い", "お風呂が汚い", "風呂が良かった"], "お風呂"),
+        (["お風呂が広い", "お風呂が狭い", "風呂が良かった"], "お風呂"),
         (["The price is fair", "Great price", "Too expensive", "价格很便宜"], "price"),
     ],
 )
@@ -110,7 +110,7 @@ class TestTopicsFile:
     def test_names_merges_and_hides(self, written):
         found = topics(PHONE, topics=written("# Ours\nPower: Battery, chargers\n\nhide: flange\n"))
         assert found["battery"] == found["battery life"] == found["charger"] == "Power"
-        assert found["flange"] is None
+        assert "flange" not in found.values()
         assert found["screen"] == "screen"
 
     def test_a_word_that_names_no_topic_moves_alone(self, written):

@@ -8,7 +8,7 @@ corpus's rare words (Brants 2000, "TnT").
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -29,7 +29,7 @@ MOST_CANDIDATES, SMALLEST_CHANCE = 4, 0.004
 
 
 def _clues(spellings: pl.Series) -> list[pl.Series]:
-    """Ever more telling things to know of each word: its shape, with longer suffixes, and itself."""
+    """Ever more telling facts about each word: its shape, with longer suffixes, then itself."""
     spelling = pl.col("spelling")
     word = spelling.str.to_lowercase().str.replace_all("[0-9]", "0").str.replace_all("’", "'")
     shape = (
@@ -144,7 +144,7 @@ class HmmTagger:
         return [[self.tags[next(tags)] for _ in sentence] for sentence in sentences]
 
     def save(self, path: Path) -> None:
-        tensors = {
+        tensors: dict[str, NDArray[Any]] = {
             "tags": np.frombuffer("\n".join(self.tags).encode(), np.uint8),
             "clues": np.frombuffer("\n".join(self.clues).encode(), np.uint8),
             "candidates": self.candidates,

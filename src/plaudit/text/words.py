@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import Self
 
 import numpy as np
@@ -101,7 +102,18 @@ class Words:
 
 def split_words(texts: pl.Series, language: str) -> Words:
     """Segment and tag texts that are all in `language`. Its segmenter is loaded on first use."""
-    return import_module(f"plaudit.text.{language}.segmenter").segment(texts.fill_null(""))
+    return _segmenter(language).segment(texts.fill_null(""))
+
+
+def roots(keys: pl.Expr, language: str) -> pl.Expr:
+    """Keys without the endings that their stems keep, such as English's "-ing"."""
+    for ending, replacement in getattr(_segmenter(language), "ROOTING", ()):
+        keys = keys.str.replace(ending, replacement)
+    return keys
+
+
+def _segmenter(language: str) -> ModuleType:
+    return import_module(f"plaudit.text.{language}.segmenter")
 
 
 def folded(spellings: pl.Expr) -> pl.Expr:

@@ -11,8 +11,9 @@ from plaudit.topics.choices import apply_choices, read_choices
 from plaudit.topics.discovery import UNLISTED, discover_entries
 from plaudit.topics.lists import listings
 from plaudit.topics.mentions import find_mentions
+from plaudit.topics.parsing import Parsed
 from plaudit.topics.sampling import SAMPLE_SIZE, sample_reviews
-from plaudit.topics.tagging import Parsed, shipped_term_tagger
+from plaudit.topics.tagging import shipped_term_tagger
 
 __all__ = ["SAMPLE_SIZE", "TopicCatalogue", "discover_topics", "sample_reviews"]
 
@@ -37,7 +38,7 @@ class TopicCatalogue:
 
 
 def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) -> TopicCatalogue:
-    """Find topics in distinct reviews with `text`, `product` and `language`: see `sample_reviews`."""
+    """Find the topics of the reviews that `sample_reviews` drew."""
     choices = read_choices(topics_file) if topics_file else {}
     sizes = sample["language"].value_counts(sort=False).sort("count", "language", descending=True)
     languages = [language for language in sizes["language"] if language in LANGUAGES]

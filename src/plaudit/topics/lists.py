@@ -25,7 +25,7 @@ MARKS = {"+": Listed.LIGHT_THING, "!": Listed.STATEMENT_ANYWHERE, "~": Listed.ST
 @cache
 def listings(language: str) -> pl.DataFrame:
     """Each listing in order: `label` (null for filler), `word`, `listed`, `doubtful` and `key`."""
-    rows = [
+    rows: list[tuple[str | None, str, int, bool]] = [
         (label, word.strip("+!~?"), MARKS.get(word[0], Listed.THING).value, word.endswith("?"))
         for label, words in word_lists(language, "topics").items()
         for word in words

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, unit_of
 from plaudit.text.matching import match_phrases, words_in
-from plaudit.text.words import Part
-from plaudit.topics.tagging import STATEMENT, WHOLE, Parsed, Spans
+from plaudit.topics.parsing import Parsed
+from plaudit.topics.tagging import STATEMENT, WHOLE, Spans
 
 # So many words may part a thing from a statement that only says what it is like.
 WORDS_TO_PREDICATE = 5
@@ -46,83 +46,79 @@ class Mentions(NamedTuple):
     entries: NDArray[np.int32]  # The entry that gives the topic, or -1.
 
     def where(self, chosen: NDArray[np.bool_] | Positions) -> "Mentions":
-        return Mentions(*(column[chosen] for column in self))
+        return Mentions._make(column[chosen] for column in self)
 
 
-def kinds_by_word(spans: Spans, size: int) -> NDArray[np.uint8]:
-    """The kind of the span that each word is in, or 0."""
-    kinds = np.zeros(size, np.uint8)
-    kinds[words_in(spans.firsts, spans.ends)[0]] = np.repeat(spans.kinds, spans.ends - spans.firsts)
-    return kinds
+class _Facts(NamedTuple):
+    """The entries' columns as arrays, each with a last row that answers for -1."""
 
-
-def is_noun(parts: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return (parts == Part.NOUN) | (parts == Part.NAME)
+    topic: NDArray[np.uint32]  # A number for each topic, and 0 for none.
+    rank: NDArray[np.uint8]
+    is_statement: NDArray[np.bool_]
+    anywhere: NDArray[np.bool_]
+    is_sure: NDArray[np.bool_]
 
 
 def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentions:
     """Each span with its entry, and the sure entries that the tagger missed, in order."""
     rows, lengths = match_phrases(parsed.words, entries["key"])
-    # A last row answers for -1.
-    facts = entries.with_columns(pl.col("topic").rank("dense")).drop("key")
-    facts = pl.concat([facts, facts.clear(1)]).fill_null(strategy="zero")
-    topics, ranks, is_statement, anywhere, is_sure = (column.to_numpy() for column in facts)
+    columns = entries.with_columns(pl.col("topic").rank("dense")).select(_Facts._fields)
+    columns = pl.concat([columns, columns.clear(1)]).fill_null(strategy="zero")
+    facts = _Facts._make(column.to_numpy() for column in columns)
 
     # The tagger may stop one word short of a known phrase, as in "can't log | in".
     beyond = np.minimum(spans.ends, len(rows) - 1)
-    goes_on = is_sure[rows[beyond]] & (lengths[beyond] > 1)
-    spans = spans._replace(
-        ends=spans.ends + (goes_on & (spans.ends < np.append(spans.firsts[1:], len(rows))))
-    )
+    has_room = spans.ends < np.append(spans.firsts[1:], len(rows))
+    ends = spans.ends + (facts.is_sure[rows[beyond]] & (lengths[beyond] > 1) & has_room)
+    tagged = _with_entries(spans._replace(ends=ends), rows, facts)
 
-    inside, bounds = words_in(spans.firsts, spans.ends)
-    in_statement = np.repeat(spans.kinds == STATEMENT, np.diff(bounds))
-    is_cue = (is_statement & is_sure)[rows[inside]]
-    strength = ranks[rows[inside]] + Rank.COMMON * (in_statement & is_cue)
-    strongest = np.maximum.reduceat(strength.astype(np.int64) << 32 | inside, bounds[:-1])
-    tagged = Mentions(
-        spans.firsts, spans.ends, spans.kinds == STATEMENT, rows[strongest & 0xFFFFFFFF]
+    lasts = np.flatnonzero(facts.is_sure[rows])
+    sure = Mentions(
+        lasts + 1 - lengths[lasts], lasts + 1, facts.is_statement[rows[lasts]], rows[lasts]
     )
+    is_head = (parsed.nouns() & parsed.phrase_ends())[lasts]
+    sure = sure.where(sure.is_statement | is_head | (facts.rank[sure.entries] == Rank.CHOSEN))
+    missed = sure.where(_overlap_nothing(sure, tagged, len(rows)))
+
     # What the tagger took for the product itself is a part of it if the catalogue says so.
-    tagged = tagged.where((spans.kinds != WHOLE) | (topics[tagged.entries] > 0))
-
-    lasts = np.flatnonzero(is_sure[rows])
-    missed = Mentions(lasts + 1 - lengths[lasts], lasts + 1, is_statement[rows[lasts]], rows[lasts])
-    missed = missed.where(_are_free(parsed, missed, spans, ranks[missed.entries] == Rank.CHOSEN))
-
-    found = Mentions(*map(np.concatenate, zip(tagged, missed, strict=True)))
+    tagged = tagged.where((spans.kinds != WHOLE) | (facts.topic[tagged.entries] > 0))
+    found = Mentions._make(np.append(tagged[at], missed[at]) for at in range(len(tagged)))
     found = found.where(np.argsort(found.firsts, kind="stable"))
-    is_echo = _describes_a_thing(parsed, found, topics[found.entries], anywhere[found.entries])
-    return found.where(~is_echo)
+    return found.where(~_describe_a_thing(parsed, found, facts))
 
 
-def _are_free(
-    parsed: Parsed, missed: Mentions, spans: Spans, is_chosen: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
-    """Whether each match overlaps no span or later match and, if it is a thing, ends a noun phrase."""
-    next_span = np.searchsorted(spans.ends, missed.firsts, "right")
-    is_clear = np.append(spans.firsts, len(parsed.words))[next_span] >= missed.ends
-    later_first = np.minimum.accumulate(np.append(missed.firsts, len(parsed.words))[::-1])[::-1]
-    nouns = np.append(is_noun(parsed.words.parts), False)
-    ends_text = parsed.words.offsets[parsed.words.text_of(missed.firsts) + 1] == missed.ends
-    is_head = nouns[missed.ends - 1] & (ends_text | ~nouns[missed.ends])
-    return is_clear & (later_first[1:] >= missed.ends) & (missed.is_statement | is_head | is_chosen)
+def _with_entries(spans: Spans, rows: NDArray[np.int32], facts: _Facts) -> Mentions:
+    """Each span with its highest entry. In a statement, a listed statement outranks nouns."""
+    inside, bounds = words_in(spans.firsts, spans.ends)
+    is_statement = spans.kinds == STATEMENT
+    is_cue = (facts.is_statement & facts.is_sure)[rows[inside]] & np.repeat(
+        is_statement, np.diff(bounds)
+    )
+    strengths = facts.rank[rows[inside]].astype(np.int64) + Rank.COMMON * is_cue
+    strongest = np.maximum.reduceat(strengths * len(rows) + inside, bounds[:-1]) % max(len(rows), 1)
+    return Mentions(spans.firsts, spans.ends, is_statement, rows[strongest])
 
 
-def _describes_a_thing(
-    parsed: Parsed, found: Mentions, topics: NDArray[np.uint32], anywhere: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
+def _overlap_nothing(matches: Mentions, tagged: Mentions, word_count: int) -> NDArray[np.bool_]:
+    """Whether each match is clear of what was tagged, and of every later match."""
+    next_tagged = np.searchsorted(tagged.ends, matches.firsts, "right")
+    tagged_firsts = np.append(tagged.firsts, word_count)[next_tagged]
+    later_firsts = np.minimum.accumulate(np.append(matches.firsts, word_count)[::-1])[::-1][1:]
+    return matches.ends <= np.minimum(tagged_firsts, later_firsts)
+
+
+def _describe_a_thing(parsed: Parsed, found: Mentions, facts: _Facts) -> NDArray[np.bool_]:
     """Statements that are only what is said of a thing beside them, as in "the wifi is slow"."""
-    count = len(found.firsts)
-    clauses, numbers = unit_of(parsed.cuts.clauses, found.firsts), np.arange(count)
+    topics, anywhere = facts.topic[found.entries], facts.anywhere[found.entries]
+    clauses, numbers = unit_of(parsed.cuts.clauses, found.firsts), np.arange(len(topics))
     is_thing = ~found.is_statement & (topics > 0)
     before = np.maximum.accumulate(np.where(is_thing, numbers, 0))
-    after = np.minimum(numbers + 1, count - 1)
-    is_echo = np.zeros(count, np.bool_)
+    after = np.minimum(numbers + 1, len(numbers) - 1)
+    describes = np.zeros(len(numbers), np.bool_)
     for thing, is_near in (
         (before, found.firsts - found.ends[before] <= WORDS_TO_PREDICATE),
         (after, found.firsts[after] - found.ends <= 1),
     ):
         is_beside = is_thing[thing] & (clauses[thing] == clauses)
-        is_echo |= is_beside & ((topics[thing] == topics) | (is_near & ~anywhere))
-    return is_echo & found.is_statement
+        describes |= is_beside & ((topics[thing] == topics) | (is_near & ~anywhere))
+    return describes & found.is_statement

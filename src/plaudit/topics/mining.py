@@ -19,11 +19,12 @@ from plaudit.text.spans import span_strings
 from plaudit.text.words import LANGUAGES
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
 from plaudit.topics.mentions import find_mentions
+from plaudit.topics.parsing import Parsed
 from plaudit.topics.phrases import find_phrases, spell_phrases
 from plaudit.topics.polarity import judge_mentions
 from plaudit.topics.quotes import choose_quotes
 from plaudit.topics.scopes import find_scopes
-from plaudit.topics.tagging import Parsed, shipped_term_tagger
+from plaudit.topics.tagging import shipped_term_tagger
 
 SCHEMA = pl.Schema(
     {
@@ -45,6 +46,7 @@ KINDS = pl.Series(["thing", "statement"])
 SENTIMENTS = pl.Series(["negative", "neutral", "positive"])
 # Each part works out its own vocabulary, and takes some tens of bytes for each byte of its text.
 FEWEST_BYTES_A_PART, MOST_BYTES_A_PART = 400_000, 3_000_000
+FRAGMENT_WORTH = 0.8  # A quote that stops within a clause reads less well.
 TOPICS_SUGGESTED = 12
 
 
@@ -86,7 +88,8 @@ def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.
     words = parsed.words
     texts = words.text_of(mentions.firsts)
     terms = words.stretch(mentions.firsts, mentions.ends)
-    quotes = words.stretch(*choose_quotes(parsed, scopes, sides))
+    quoted, is_whole = choose_quotes(parsed, scopes, sides)
+    quotes = words.stretch(*quoted)
     columns = [
         rows["review"].gather(texts),
         span_strings(terms),
@@ -97,7 +100,7 @@ def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.
         span_strings(quotes),
         *words.places(quotes, texts),
         spell_phrases(parsed, phrases, phrase_agrees),
-        confidence,
+        confidence * np.where(is_whole, 1, FRAGMENT_WORTH),
     ]
     return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True))).cast(SCHEMA)
 

@@ -13,7 +13,7 @@ from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part
 from plaudit.topics.mentions import Mentions
-from plaudit.topics.tagging import Parsed
+from plaudit.topics.parsing import Parsed
 
 # Plain integers, which kernels read as constants.
 NEGATOR, ENDING, LINK, DEGREE, QUALIFIER, ATTRIBUTIVE = (

@@ -10,11 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plaudit.models.contract import Model
-from plaudit.text.clauses import Positions
 from plaudit.text.roles import Role
 from plaudit.text.words import Words
-from plaudit.topics.scopes import Runs, Scopes
-from plaudit.topics.tagging import Parsed
+from plaudit.topics.parsing import Parsed
+from plaudit.topics.scopes import Runs, Scopes, holds_any
 
 Floats = NDArray[np.float64]
 
@@ -36,7 +35,7 @@ def judge_mentions(
     whole = words.offsets[texts], words.offsets[texts + 1]
     asked = scopes.core, scopes.near, scopes.side, scopes.sentence, whole
     (core, near, side, sentence, review), is_neutral = _verdicts(words, asked, model)
-    is_wish = _holds(np.flatnonzero(parsed.roles & Role.WISH.value), scopes.clause)
+    is_wish = holds_any(scopes.piece, np.flatnonzero(parsed.roles & Role.WISH.value))
     has_contrast = np.subtract(*scopes.sentence) != np.subtract(*scopes.side)
 
     # Wider text counts for less the plainer the mention's own words are. What lies beyond a "but"
@@ -57,14 +56,10 @@ def judge_mentions(
         + 0.2 * (sides * review).clip(-3, 3)
         + 0.4 * (judged + has_phrase)
         - 1.5 * is_wish
-        - 0.3 * np.log(scopes.clause[1] - scopes.clause[0])
+        - 0.3 * np.log(scopes.piece[1] - scopes.piece[0])
     )
     confidence = is_opinion / (1 + np.exp(2 - clarity))
     return Judgements((sides * is_opinion).astype(np.int8), confidence, sides * core > -1)
-
-
-def _holds(marked: Positions, runs: Runs) -> NDArray[np.bool_]:
-    return np.searchsorted(marked, runs[0]) < np.searchsorted(marked, runs[1])
 
 
 def _verdicts(
@@ -72,7 +67,7 @@ def _verdicts(
 ) -> tuple[Floats, NDArray[np.bool_]]:
     """Log-odds and neutrality, a row for each scope."""
     firsts, ends = np.array(scopes).swapaxes(0, 1)
-    # Many a run repeats the previous mention's or the narrower scope's, and takes that one's answer.
+    # A run that repeats the previous mention's, or the narrower scope's, takes its answer.
     sources = np.arange(firsts.size).reshape(firsts.shape)
     for row in range(len(scopes)):
         is_new = (np.diff(firsts[row], prepend=-1) != 0) | (np.diff(ends[row], prepend=-1) != 0)

@@ -5,44 +5,42 @@ from numpy.typing import NDArray
 
 from plaudit.text.roles import Role
 from plaudit.text.words import Part
-from plaudit.topics.scopes import Runs, Scopes
-from plaudit.topics.tagging import Parsed
+from plaudit.topics.parsing import Parsed
+from plaudit.topics.scopes import Runs, Scopes, holds_any
 
 LONGEST_QUOTE_BYTES = 200
-# A passage of so few words may be one item of a list, and is quoted with the rest.
+# A passage of fewer words may be one item of a list, and is quoted with the rest.
 FEWEST_WORDS = 4
 MOST_TRIMMED = 3
+BREAK = Role.PAUSE | Role.STOP
 
 
-def choose_quotes(parsed: Parsed, scopes: Scopes, sides: NDArray[np.int8]) -> Runs:
-    """The widest scope that is short, and in which no other mention is judged the other way."""
-    firsts, ends = scopes.near
+def choose_quotes(
+    parsed: Parsed, scopes: Scopes, sides: NDArray[np.int8]
+) -> tuple[Runs, NDArray[np.bool_]]:
+    """The widest short scope that judges no term the other way, and whether it is whole clauses."""
+    praised, blamed = scopes.core[0][sides > 0], scopes.core[0][sides < 0]
     is_brief = scopes.passage[1] - scopes.passage[0] < FEWEST_WORDS
-    for scope, is_wanted in (
-        (scopes.clause, True),
-        (scopes.passage, True),
-        (scopes.side, is_brief),
-    ):
+    firsts, ends = scopes.near
+    for scope in (scopes.piece, scopes.clause, scopes.passage, scopes.side):
         text = parsed.words.stretch(*scope)
-        fits = is_wanted & (text.ends - text.starts <= LONGEST_QUOTE_BYTES)
-        if scope is scopes.side:
-            fits &= ~_holds_opposite(scope, scopes.core[0], sides)
-        firsts, ends = np.where(fits, scope[0], firsts), np.where(fits, scope[1], ends)
-
-    parts, roles = parsed.words.parts, parsed.roles
-    for _ in range(MOST_TRIMMED):
-        is_loose = (parts[firsts] == Part.CONJUNCTION) | (
-            roles[firsts] & (Role.PAUSE | Role.STOP) != 0
+        fits = (text.ends - text.starts <= LONGEST_QUOTE_BYTES) & (
+            is_brief | (scope is not scopes.side)
         )
-        firsts = firsts + (is_loose & (firsts < scopes.core[0]))
-        is_loose = roles[ends - 1] & (Role.PAUSE | Role.STOP) != 0
-        ends = ends - (is_loose & (ends > scopes.core[1]))
+        if scope is not scopes.piece:
+            fits &= ~(holds_any(scope, praised) & holds_any(scope, blamed))
+        firsts, ends = np.where(fits, scope[0], firsts), np.where(fits, scope[1], ends)
+    is_cut = np.zeros(len(parsed.words) + 1, np.bool_)
+    is_cut[parsed.cuts.clauses] = True
+    return _trimmed(parsed, (firsts, ends), scopes.core), is_cut[firsts] & is_cut[ends]
+
+
+def _trimmed(parsed: Parsed, quotes: Runs, cores: Runs) -> Runs:
+    """Without the marks and joining words that are left hanging at either end."""
+    (firsts, ends), parts, roles = quotes, parsed.words.parts, parsed.roles
+    for _ in range(MOST_TRIMMED):
+        is_loose = (parts[firsts] == Part.CONJUNCTION) | (roles[firsts] & BREAK != 0)
+        is_loose |= (parts[firsts] == Part.PARTICLE) & (roles[firsts] & Role.LINK != 0)
+        firsts = firsts + (is_loose & (firsts < cores[0]))
+        ends = ends - ((roles[ends - 1] & BREAK != 0) & (ends > cores[1]))
     return firsts, ends
-
-
-def _holds_opposite(
-    scope: Runs, mentions: NDArray[np.int64], sides: NDArray[np.int8]
-) -> NDArray[np.bool_]:
-    low, high = np.searchsorted(mentions, scope)
-    positives, negatives = (np.append(0, np.cumsum(sides == side)) for side in (1, -1))
-    return (positives[high] > positives[low]) & (negatives[high] > negatives[low])

@@ -4,39 +4,34 @@
 treat a noun that it was never shown like the ones that are used in the same way.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-import polars as pl
 from numpy import uint64
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from plaudit.text.buffer import TextBuffer
-from plaudit.text.clauses import Cuts, Positions
+from plaudit.text.clauses import Positions
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.matching import match_phrases
-from plaudit.text.roles import word_roles
-from plaudit.text.spans import HASH_BASE, rows_in, span_hashes
+from plaudit.text.matching import words_in
+from plaudit.text.spans import HASH_BASE
 from plaudit.text.wordlists import language_file
-from plaudit.text.words import Words, split_words
-from plaudit.topics.lists import listed_keys
+from plaudit.topics.parsing import Parsed
 
 # A word's label is 0 outside a term, `2 * kind - 1` where one begins and `2 * kind` further in.
 THING, WHOLE, STATEMENT = 1, 2, 3
 LABELS = 7
 
-# What is known of a word: from its spelling alone, and then from its place. 0 is for no word.
+# What is known of a word: what `Parsed.by_type` holds, and then what its place tells. 0 is no word.
 WORD, SUFFIX, PREFIX, BROAD_CLASS, FINE_CLASS, LEANING, COMMON_WORD = range(7)
 TAG, PART, LISTED, NOTHING, ATTRIBUTES = range(7, 12)
-NO_LEANING = 3
-UNKNOWN_WORD = (1, 1, NO_LEANING, 0)  # Its two classes, its leaning and its row of common words.
+INSIDE_LISTED = 8
 REACH = 3
 
 # A feature joins up to three attributes, each of the word so many places away.
-FEATURES = (
+FEATURES: tuple[Mapping[int, Sequence[int]], ...] = (
     *({0: (name,)} for name in (WORD, SUFFIX, PREFIX, BROAD_CLASS, FINE_CLASS)),
     *({away: (name,)} for away in (-1, 1) for name in (WORD, FINE_CLASS)),
     *({away: (name,)} for away in (-2, 2) for name in (WORD, BROAD_CLASS)),
@@ -61,71 +56,12 @@ PLACES = np.array(
     uint64,
 )
 SLOT_BITS = 18
-SLOTS = uint64(
-    1 << SLOT_BITS
-)  # After these come one for an unknown word and one for each common word.
+# After these come one slot for an unknown word and one for each common word.
+SLOTS = uint64(1 << SLOT_BITS)
 # A slot is one integer, so that adding it up takes two additions. It has a byte for each label, and
 # a last one for whether a term is judged or only mentioned.
 ZERO_WEIGHT, STEPS_PER_NAT = 128, 20
 EVERY_OTHER_BYTE = uint64(0x00FF00FF00FF00FF)
-
-
-@cache
-def word_classes(language: str) -> pl.DataFrame:
-    """Common words: `base`, their `broad` and `fine` class, and their `leaning` from -2 to 2."""
-    schema = {"base": pl.String, "broad": pl.Int16, "fine": pl.Int16, "leaning": pl.Int16}
-    path = language_file(language, "classes.tsv")
-    return pl.read_csv(path, separator="\t", quote_char=None, schema=pl.Schema(schema))
-
-
-@dataclass(frozen=True)
-class Parsed:
-    """Texts in one language, and all that is known of their words before terms are sought."""
-
-    words: Words
-    roles: NDArray[np.uint16]
-    cuts: Cuts
-    by_type: NDArray[np.int32]  # The attributes that depend on spelling alone.
-    listed: NDArray[np.uint8]  # What the phrase that ends with each word is `Listed` as, or 0.
-    listed_lengths: NDArray[np.uint8]
-
-    @classmethod
-    def read(cls, texts: pl.Series, language: str) -> Self:
-        words = split_words(texts, language)
-        roles = word_roles(words)
-        keys = listed_keys(language)
-        rows, lengths = match_phrases(words, keys["key"])
-        listed = np.append(keys["listed"], np.uint8(0))[rows]
-        return cls(words, roles, Cuts.find(words, roles), _type_attributes(words), listed, lengths)
-
-    def leanings(self) -> NDArray[np.int8]:
-        """Each word's leaning, from -2 (found in bad reviews) to 2."""
-        return (self.by_type[:, LEANING] - NO_LEANING).astype(np.int8)[self.words.types]
-
-    def attributes(self) -> tuple[NDArray[np.generic], ...]:
-        """What `describe_sentence` reads."""
-        words = self.words
-        return self.by_type, words.types, words.tags, words.parts, self.listed, self.listed_lengths
-
-
-def _type_attributes(words: Words) -> NDArray[np.int32]:
-    classes = word_classes(words.language)
-    rows = rows_in(words.vocabulary["base"], classes["base"])
-    known = classes.select(
-        pl.col("broad", "fine") + 2, pl.col("leaning") + NO_LEANING, pl.row_index() + 1
-    )
-    known_or_not = np.vstack([known.to_numpy(), UNKNOWN_WORD])[rows]
-
-    spelling, form = pl.col("spelling"), pl.col("form")
-    is_latin = form.str.contains("^[ -ɏ]")
-    shape = spelling.str.contains(r"^\p{Lu}").cast(pl.String) + form.str.extract("([0-9-])|$", 0)
-    spelled = words.vocabulary.select(
-        word="base",
-        suffix=pl.when(is_latin).then(form.str.tail(3)).otherwise(form.str.tail(1)),
-        prefix=pl.when(is_latin).then(shape).otherwise(form.str.head(1)),
-    )
-    hashes = [span_hashes(TextBuffer.from_series(column)) >> uint64(33) for column in spelled]
-    return np.ascontiguousarray(np.column_stack([*hashes, known_or_not]), np.int32)
 
 
 def sentence_room(sentences: Positions) -> NDArray[np.uint64]:
@@ -148,7 +84,7 @@ def describe_sentence(attributes: tuple, first: int, end: int, room: NDArray[np.
             # The last word of a listed phrase marks the earlier ones as inside it.
             room[row + uint64(LISTED)] = listed[word]
             for earlier in range(1, min(listed_lengths[word], word - first + 1)):
-                room[row - uint64(earlier * ATTRIBUTES - LISTED)] = listed[word] + 8
+                room[row - uint64(earlier * ATTRIBUTES - LISTED)] = listed[word] + INSIDE_LISTED
 
 
 @inlined
@@ -208,8 +144,14 @@ class Spans(NamedTuple):
     kinds: NDArray[np.uint8]
     judged: NDArray[np.uint16]  # For every word: see `judged_odds`.
 
+    def kinds_by_word(self) -> NDArray[np.uint8]:
+        """The kind of the span that each word is in, or 0."""
+        kinds = np.zeros(len(self.judged), np.uint8)
+        kinds[words_in(self.firsts, self.ends)[0]] = np.repeat(self.kinds, self.ends - self.firsts)
+        return kinds
+
     def judged_odds(self, firsts: Positions, ends: Positions) -> NDArray[np.float64]:
-        """The log-odds, from their wording alone, that these terms are judged and not just named."""
+        """The log-odds, from wording alone, that these terms are judged and not just named."""
         steps = self.judged[firsts] / 2 + self.judged[ends - 1] / 2
         return (steps - ZERO_WEIGHT * (len(FEATURES) + 1)) / STEPS_PER_NAT
 
@@ -219,7 +161,7 @@ class TermTagger(NamedTuple):
     transitions: NDArray[np.int64]
 
     @classmethod
-    def from_tensors(cls, tensors: dict[str, NDArray[np.generic]]) -> Self:
+    def from_tensors(cls, tensors: dict[str, NDArray[Any]]) -> Self:
         """`weights` (int8, eight columns) of some `slots`, and `transitions`."""
         weights = np.full((tensors["slots"][-1] + 1, 8), ZERO_WEIGHT, np.uint8)
         weights[tensors["slots"]] = tensors["weights"].view(np.uint8) ^ ZERO_WEIGHT

@@ -38,8 +38,9 @@ PLURAL = (
     (r"([^aeiou ]..+)ies$", "${1}y"),
     (r"(ch|sh|ss|x)es$|(..[^sui' ])s$", "${1}${2}"),
 )
-# Enough of Porter's stemmer to give "price" and "priced", or "ship" and "shipping", one root.
-VERB_ENDING = (
+# Enough of Porter's stemmer to give "price" and "priced", or "ship" and "shipping", one root. Stems
+# keep these endings, since "listing" and "list" are seldom about the same thing.
+ROOTING = (
     (r"\b([^aeiou ]*[aeiouy][^aeiouwxy ])(?:ing|ed) $", "${1}e "),
     (r"([aeiouy]\w*?)(?:(b)b|(g)g|(m)m|(n)n|(p)p|(t)t|([^e]))(?:ing|ed) $", "$1$2$3$4$5$6$7$8 "),
     (r"\b([^aeiou ]*[aeiouy][^aeiouwxy ]e) $|([aeiouy]\w*[^e])e $", "$1$2 "),
@@ -125,13 +126,6 @@ def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
             base="form", stem=pl.col("form").replace_strict(irregular, default=stem) + " "
         )
     )
-
-
-def roots(keys: pl.Expr) -> pl.Expr:
-    """Keys without the endings of verbs, which hold for too few senses to be dropped from stems."""
-    for ending, replacement in VERB_ENDING:
-        keys = keys.str.replace(ending, replacement)
-    return keys
 
 
 def segment(texts: pl.Series) -> Words:

@@ -1,0 +1,90 @@
+"""All that is known of some texts' words before terms are sought in them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy import uint64
+from numpy.typing import NDArray
+
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.clauses import Cuts
+from plaudit.text.matching import match_phrases
+from plaudit.text.roles import word_roles
+from plaudit.text.spans import rows_in, span_hashes
+from plaudit.text.wordlists import language_file
+from plaudit.text.words import Part, Words, split_words
+from plaudit.topics.lists import listed_keys
+
+NO_LEANING = 3
+UNKNOWN_WORD = (1, 1, NO_LEANING, 0)
+
+
+@cache
+def word_classes(language: str) -> pl.DataFrame:
+    """Common words: `base`, their `broad` and `fine` class, and their `leaning` from -2 to 2."""
+    schema = {"base": pl.String, "broad": pl.Int16, "fine": pl.Int16, "leaning": pl.Int16}
+    path = language_file(language, "classes.tsv")
+    return pl.read_csv(path, separator="\t", quote_char=None, schema=pl.Schema(schema))
+
+
+@dataclass(frozen=True)
+class Parsed:
+    words: Words
+    roles: NDArray[np.uint16]
+    cuts: Cuts
+    # For each row of the vocabulary: hashes of the word, its suffix and its prefix, then its two
+    # classes, its leaning and its place among the common words.
+    by_type: NDArray[np.int32]
+    listed: NDArray[np.uint8]  # What the phrase that ends with each word is `Listed` as, or 0.
+    listed_lengths: NDArray[np.uint8]
+
+    @classmethod
+    def read(cls, texts: pl.Series, language: str) -> Self:
+        words = split_words(texts, language)
+        roles = word_roles(words)
+        keys = listed_keys(language)
+        rows, lengths = match_phrases(words, keys["key"])
+        listed = np.append(keys["listed"], np.uint8(0))[rows]
+        return cls(words, roles, Cuts.find(words, roles), _type_attributes(words), listed, lengths)
+
+    def leanings(self) -> NDArray[np.int8]:
+        """Each word's leaning, from -2 (found in bad reviews) to 2."""
+        return (self.by_type[:, -2] - NO_LEANING).astype(np.int8)[self.words.types]
+
+    def nouns(self) -> NDArray[np.bool_]:
+        return (self.words.parts == Part.NOUN) | (self.words.parts == Part.NAME)
+
+    def phrase_ends(self) -> NDArray[np.bool_]:
+        """Whether each word is free of a following noun, as "lid" is in "kettle lid"."""
+        is_followed = np.append(self.nouns(), False)
+        is_followed[self.cuts.sentences] = False
+        return ~is_followed[1:]
+
+    def attributes(self) -> tuple[NDArray[Any], ...]:
+        """What the term tagger reads."""
+        words = self.words
+        return self.by_type, words.types, words.tags, words.parts, self.listed, self.listed_lengths
+
+
+def _type_attributes(words: Words) -> NDArray[np.int32]:
+    classes = word_classes(words.language)
+    rows = rows_in(words.vocabulary["base"], classes["base"])
+    known = classes.select(
+        pl.col("broad", "fine") + 2, pl.col("leaning") + NO_LEANING, pl.row_index() + 1
+    )
+    known_or_not = np.vstack([known.to_numpy(), UNKNOWN_WORD])[rows]
+
+    spelling, form = pl.col("spelling"), pl.col("form")
+    # A Latin word's shape says more than its first letter.
+    is_latin = form.str.contains("^[ -ɏ]")
+    shape = spelling.str.contains(r"^\p{Lu}").cast(pl.String) + form.str.extract("([0-9-])|$", 0)
+    spelled = words.vocabulary.select(
+        word="base",
+        suffix=pl.when(is_latin).then(form.str.tail(3)).otherwise(form.str.tail(1)),
+        prefix=pl.when(is_latin).then(shape).otherwise(form.str.head(1)),
+    )
+    hashes = [span_hashes(TextBuffer.from_series(column)) >> uint64(33) for column in spelled]
+    return np.ascontiguousarray(np.column_stack([*hashes, known_or_not]), np.int32)
