@@ -62,6 +62,12 @@ def test_versions_sort_in_order_and_the_latest_is_compared(planted):
     assert [move.topic for move in change.moves if move.topic] == ["screen"]
 
 
+def test_a_changing_mix_of_products_is_pointed_out(planted, planted_report):
+    launched = plaudit.report(planted.with_columns(product="App Version"))
+    assert "mix of reviews by product" in launched.to_html()
+    assert not planted_report.findings.mix_shifts
+
+
 def test_with_no_stars_sentiment_stands_in_and_the_report_says_so(planted):
     report = plaudit.report(planted.select("text"))
     assert report.findings.impact_basis == "sentiment"

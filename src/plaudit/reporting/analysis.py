@@ -20,7 +20,7 @@ from plaudit.reporting.impact import estimate_impacts
 from plaudit.reporting.significance import find_shift
 from plaudit.reporting.summary import Summary
 from plaudit.reporting.survey import Plan
-from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_periods
+from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_periods, mix_shifts
 from plaudit.reporting.voices import Voices
 
 MOST_HIGHLIGHTS = 3
@@ -64,6 +64,7 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         periods=periods,
         by=plan.scope.by,
         groups=groups,
+        mix_shifts=bool(groups) and not versions and mix_shifts(summary, recent(periods)),
         changes=[change for change in changes if change],
         agreement=_agreement(summary),
         coverage=_coverage(summary, plan),
@@ -88,15 +89,15 @@ def _topics(
     # Ratings with no words are part of the mean, and nothing is known that would raise them.
     rated = _total(summary, pl.col("rating").is_not_null() & ~pl.col("copy"))
     dilution = fitted / rated if plan.uses_stars else 1
+    can_estimate = fitted >= FEWEST_FOR_CONCLUSIONS
+    can_trend = searched >= FEWEST_FOR_CONCLUSIONS
     topics = []
     for topic, counts in verdicts.items():
         name = plan.topics[topic]
         estimate, margin = (dilution * float(values[topic]) for values in impacts)
-        can_estimate = fitted >= FEWEST_FOR_CONCLUSIONS
         interval = (round(estimate - margin, 4), round(estimate + margin, 4))
-        praise, complaints = voices.side(topic, 1), voices.side(topic, -1)
+        praise, complaints = voices.side(topic, 1, counts), voices.side(topic, -1, counts)
         sides = [praise, complaints] if counts[1] > counts[-1] else [complaints, praise]
-        can_trend = searched >= FEWEST_FOR_CONCLUSIONS
         topics.append(
             Topic(
                 name=name,

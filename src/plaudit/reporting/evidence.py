@@ -20,7 +20,7 @@ QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
 # In UTF-8 bytes, which measure how much is said about equally in the three languages.
 GOOD_QUOTE_BYTES = (24, 130)
-GOOD_DISAGREEMENT_BYTES = 500
+GOOD_REVIEW_BYTES = (24, 500)
 
 _SIDE = ["topic", "verdict"]
 
@@ -41,7 +41,7 @@ def gather(
     listed = _marked(readable.bottom_k(MOST_LISTED, by="key"), opinions)
     disagreements = readable.filter("at_odds").select(
         *_shown_columns(),
-        long=pl.col("text").str.len_bytes().fill_null(0) > GOOD_DISAGREEMENT_BYTES,
+        awkward=~pl.col("text").str.len_bytes().fill_null(0).is_between(*GOOD_REVIEW_BYTES),
         doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
     )
     wordings = mentions.select(*_SIDE, "key", "term", "phrase")
@@ -59,7 +59,7 @@ def merge(parts: list[Evidence]) -> Evidence:
         .filter(pl.struct(*_SIDE, "quote").is_first_distinct())
         .filter(position.over(_SIDE) < QUOTES_PER_SIDE),
         disagreements.lazy()
-        .sort("long", "doubt", "key")
+        .sort("awkward", "doubt", "key")
         .filter(pl.col("text").is_first_distinct())
         .filter(position.over("sentiment") < DISAGREEMENTS_PER_SIDE),
     ]

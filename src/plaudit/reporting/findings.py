@@ -174,6 +174,8 @@ class Findings:
     periods: list[Period]
     by: str | None
     groups: list[Group]
+    #: Whether the groups' shares of the reviews change enough over time to move the trends.
+    mix_shifts: bool
     changes: list[Change]
     agreement: Agreement | None
     coverage: Coverage

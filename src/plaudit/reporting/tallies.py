@@ -18,6 +18,9 @@ FEWEST_TO_COMPARE = 20
 SLICES_IN_BASELINE = 3
 # Overall sentiment matters at a smaller ratio than one topic does.
 SMALLEST_OVERALL_RATIO = 1.1
+FEWEST_FOR_MIX = 100
+# The share of a period's reviews that would have to change group to match the usual mix.
+LARGE_MIX_SHIFT = 0.3
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,18 @@ def list_groups(tallies: Tallies, plan: Plan, overall: Tally) -> list[Group]:
         ]
         groups.append(Group(**vars(tally), name=name, stands_out=stands_out))
     return groups
+
+
+def mix_shifts(summary: Summary, periods: list[Period]) -> bool:
+    """Whether some period's reviews come from quite other groups than reviews usually do."""
+    starts = [period.start for period in periods if period.reviews >= FEWEST_FOR_MIX]
+    n = pl.col("n")
+    excess = n / n.sum().over("period") - n.sum().over("compared") / n.sum()
+    cells = summary.reviews.filter(
+        pl.col("period").is_in(pl.Series(starts, dtype=pl.Date).implode())
+    )
+    cells = cells.group_by("period", "compared").agg(n.sum()).with_columns(excess=excess.clip(0))
+    return (cells.group_by("period").agg(pl.sum("excess"))["excess"] > LARGE_MIX_SHIFT).any()
 
 
 def latest_change(

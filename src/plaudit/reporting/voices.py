@@ -1,6 +1,6 @@
 """Choosing the terms, phrases and quotes that speak for each topic."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import polars as pl
@@ -13,8 +13,10 @@ MOST_PHRASES = 5
 MOST_QUOTES = 3
 # Quotes that share more than this part of their letter pairs say the same thing.
 MOST_OVERLAP = 0.55
-# A quote this much worse than the best of its side is not worth showing for variety's sake.
-QUALITY_RANGE = 0.45
+# A worse quote is shown only where there is no better.
+GOOD_QUALITY = 0.8
+# Where one side is this many times the other, the other is mostly the model's mistakes.
+LOPSIDED = 20
 
 
 class Voices:
@@ -23,10 +25,8 @@ class Voices:
         self._phrases = _commonest(
             evidence.wordings, "phrase", ["topic", "verdict"], MOST_PHRASES, fewest=2
         )
-        quality = pl.col("quality")
-        good = evidence.quotes.filter(
-            quality >= quality.max().over("topic", "verdict") - QUALITY_RANGE
-        )
+        best = pl.col("quality").max().over("topic", "verdict")
+        good = evidence.quotes.filter(pl.col("quality") >= best.clip(upper_bound=GOOD_QUALITY))
         self._quotes = defaultdict(list)
         for topic, verdict, *quote in good.select(
             "topic", "verdict", "quote", "stars", "date", "group"
@@ -36,7 +36,9 @@ class Voices:
     def terms(self, topic: int) -> list[str]:
         return self._terms.get((topic,), [])
 
-    def side(self, topic: int, verdict: int) -> Side:
+    def side(self, topic: int, verdict: int, counts: Counter[int]) -> Side:
+        if counts[verdict] * LOPSIDED < counts[-verdict]:
+            return Side([], [])
         return Side(self._phrases.get((topic, verdict), []), varied(self._quotes[topic, verdict]))
 
 

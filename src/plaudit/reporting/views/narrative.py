@@ -64,11 +64,13 @@ class Narrative:
         sentences = []
         for worst in findings.topics_named(findings.fix_first[:1]):
             key = "costliest" if findings.impact_basis == "stars" else "costliest_predicted"
-            key = key if worst.costs_stars else "commonest"
+            key = key if worst.costs_stars else "standing_out"
             sentences.append(say(f"verdict.{key}", topic=worst.name, cost=worst.star_impact))
         growing = [(t.trend, t.name) for t in findings.topics if t.trend and t.is_growing]
         if growing:
-            trend, name = max(growing, key=lambda pair: pair[0].after - pair[0].before)
+            trend, name = max(
+                growing, key=lambda g: (g[1] in findings.fix_first, g[0].after - g[0].before)
+            )
             sentences.append(say(f"verdict.{trend.kind}", topic=name, since=self._since(trend)))
         if findings.loved:
             sentences.append(say("verdict.loved", topics=findings.loved))
@@ -103,10 +105,9 @@ class Narrative:
 
     def _share(self, topic: Topic, side: str) -> str:
         n = getattr(topic, side)
-        share = (
-            "" if self.findings.is_thin else self.words("highlight.share", share=n / topic.mentions)
-        )
-        return self.words(f"highlight.{side}", n=n, mentions=topic.mentions) + share
+        counts = self.words(f"highlight.{side}", n=n, mentions=topic.mentions)
+        share = self.words("highlight.share", share=n / topic.mentions)
+        return counts if self.findings.is_thin else counts + share
 
     def alarm(self, item: Highlight) -> str:
         return " · ".join(filter(None, [item.cost, self.trend(item.trend)]))
@@ -150,9 +151,8 @@ class Narrative:
     def moves(self, change: Change) -> list[str]:
         sentences = []
         for move in change.moves:
-            key = ("" if move.topic else "overall_") + (
-                "up" if move.after > move.before else "down"
-            )
+            way = "up" if move.after > move.before else "down"
+            key = way if move.topic else f"overall_{way}"
             sentences.append(self.words(f"change.{key}", **vars(move)))
         return sentences or [self.words("change.none")]
 
@@ -160,7 +160,13 @@ class Narrative:
         return self.findings.by or self.words("label.product")
 
     def group_heading(self) -> str:
-        return self.words("groups.heading", by=self.findings.by or self.words("groups.product"))
+        return self._of_groups("groups.heading")
+
+    def mix_caveat(self) -> str:
+        return self._of_groups("trends.mix") if self.findings.mix_shifts else ""
+
+    def _of_groups(self, key: str) -> str:
+        return self.words(key, by=self.findings.by or self.words("groups.product"))
 
     def agreement(self, agreement: Agreement) -> str:
         share, n = agreement.agreed / agreement.compared, agreement.at_odds
@@ -185,15 +191,16 @@ class Narrative:
             sentences.append(say("about.languages", languages=say.entries["comma"].join(counts)))
         charted = sum(period.reviews for period in findings.periods)
         left_out = self._counted(
-            copies=coverage.copies,
             undated=charted and findings.reviews - charted,
             outside_dates=coverage.outside_dates,
         )
-        return sentences + self.unscored() + left_out
+        return sentences + self.set_aside() + left_out
 
-    def unscored(self) -> list[str]:
-        coverage = self.findings.coverage
-        return self._counted(no_text=coverage.no_text, other_language=coverage.other_language)
+    def set_aside(self) -> list[str]:
+        counts = vars(self.findings.coverage)
+        return self._counted(
+            **{key: counts[key] for key in ("no_text", "other_language", "copies")}
+        )
 
     def _counted(self, **counts: int) -> list[str]:
         say, coverage = self.words, self.findings.coverage
@@ -201,16 +208,17 @@ class Narrative:
         return [say(f"about.{key}", n=n, range=chosen) for key, n in counts.items() if n]
 
     def footnote(self) -> str:
-        return self.words.paragraph([self.cost_caveat(), *self.unscored()])
+        return self.words.paragraph([self.cost_caveat(), *self.set_aside()])
 
     def method(self) -> list[str]:
         """What was sampled, and how far to trust the figures."""
         say, coverage = self.words, self.findings.coverage
-        is_sampled = coverage.topic_sample and coverage.topic_sample < coverage.listable * 0.9
+        is_sampled = 0 < coverage.topic_sample < coverage.listable
         sentences = [
             say("about.model"),
             say("about.sampled", n=coverage.topic_sample) if is_sampled else "",
             self.list_cap(),
+            self.mix_caveat(),
             say("about.joint") if self.cost_caveat() else "",
             say("about.privacy"),
         ]
@@ -218,6 +226,4 @@ class Narrative:
 
 
 def _clipped(name: str) -> str:
-    return (
-        name if len(name) <= LONGEST_NAME_IN_A_SENTENCE else f"{name[:LONGEST_NAME_IN_A_SENTENCE]}…"
-    )
+    return name[:LONGEST_NAME_IN_A_SENTENCE] + "…" * (len(name) > LONGEST_NAME_IN_A_SENTENCE)
