@@ -14,6 +14,7 @@ from plaudit.cli.console import say
 from plaudit.cli.convert import convert
 from plaudit.cli.evaluate import evaluate
 from plaudit.cli.opinions import opinions
+from plaudit.cli.predict import predict
 from plaudit.cli.report import report
 from plaudit.cli.train import train
 from plaudit.cli.vectors import vectors
@@ -26,7 +27,7 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, opinions, convert, train, evaluate, compare, collect, vectors):
+for command in (report, predict, opinions, convert, train, evaluate, compare, collect, vectors):
     app.command(command)
 
 

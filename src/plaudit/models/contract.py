@@ -1,11 +1,20 @@
 """What `predict`, `opinions` and `report` need of a model."""
 
-from typing import NamedTuple, Protocol, runtime_checkable
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from plaudit.models.corpus import as_corpus
 from plaudit.text.buffer import TextBuffer
+
+#: What a model's `token_weights(texts)` gives, if it can explain itself. Spans are in bytes from
+#: the start of each text, and weights in log-odds.
+TOKEN_WEIGHTS = pl.Schema(
+    {"row": pl.Int64, "start": pl.Int64, "end": pl.Int64, "weight": pl.Float64}
+)
 
 
 class Verdicts(NamedTuple):
@@ -21,3 +30,21 @@ class Model(Protocol):
     scores_any_language: bool
 
     def judge(self, texts: TextBuffer) -> Verdicts: ...
+
+
+class ReadyModel(ABC):
+    """A model that needs no fitting, with the scoring calls of a scikit-learn classifier.
+
+    These are two-class and score any text. `plaudit.predict` adds `neutral` and the language.
+    """
+
+    classes_ = np.array([0, 1])
+
+    @abstractmethod
+    def judge(self, texts: TextBuffer) -> Verdicts: ...
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return self.judge(as_corpus(X).buffer).p_positive[:, None] * (-1.0, 1.0) + (1.0, 0.0)
+
+    def predict(self, X: Any) -> NDArray[np.int64]:
+        return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)

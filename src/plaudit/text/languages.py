@@ -115,7 +115,7 @@ def _weigh(
         foreign += latin / 3
     if foreign > english + han + kana:
         return OTHER, False
-    if english > han + kana:
+    if english > 2 * (han + kana):
         return ENGLISH, evidence > SURE_EVIDENCE
     if 10 * kana > han:
         return JAPANESE, kana >= SURE_KANA

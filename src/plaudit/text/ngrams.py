@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from plaudit.text.characters import DIGIT, PUNCTUATION
 from plaudit.text.compiling import inlined
+from plaudit.text.packing import STIR
 from plaudit.text.tokens import END, HASH, KIND, START, STEM, tokenise
 
 # The features that end at each token. The last is a word's stem, or else a run of four tokens,
@@ -13,6 +14,7 @@ from plaudit.text.tokens import END, HASH, KIND, START, STEM, tokenise
 UNIGRAM, BIGRAM, TRIGRAM, STEM_OR_FOURGRAM = range(4)
 FEATURES_PER_TOKEN = 4
 FULL_STOP = ord(".")
+CHAIN = uint64(0x2C1B3C6D)
 
 
 def feature_space(tokens: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -20,10 +22,8 @@ def feature_space(tokens: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 
 @inlined
-def _chain(earlier: int, token: int) -> int:
-    """The hash of a run of tokens, from that of the run before its last one."""
-    mixed = (earlier ^ earlier >> 15) * 0x2C1B3C6D + token * 0x9E3779B1
-    return mixed & 0xFFFFFFFF
+def _unigram(token: int) -> np.uint64:
+    return uint64(token) * STIR >> uint64(32)
 
 
 @inlined
@@ -51,12 +51,12 @@ def hash_features(
         tokens[stop, START] = tokens[stop, END] = end - start
         count += 1
 
-    unigram = bigram = trigram = _chain(0, FULL_STOP)
+    unigram = bigram = trigram = _unigram(FULL_STOP)
     for index in range(count):
         row = uint64(index)
-        token = np.int64(tokens[row, HASH])
-        stem, fourgram = _chain(1, tokens[row, STEM]), _chain(trigram, token)
-        unigram, bigram, trigram = _chain(0, token), _chain(unigram, token), _chain(bigram, token)
+        token = _unigram(tokens[row, HASH])
+        stem, fourgram = uint64(tokens[row, STEM]), trigram * CHAIN + token
+        unigram, bigram, trigram = token, unigram * CHAIN + token, bigram * CHAIN + token
         features[row, UNIGRAM], features[row, BIGRAM] = unigram, bigram
         features[row, TRIGRAM] = trigram
         features[row, STEM_OR_FOURGRAM] = stem if tokens[row, KIND] >= DIGIT else fourgram

@@ -16,21 +16,19 @@ from plaudit.text.characters import (
     KANA,
     KIND_SHIFT,
     LAST_HAN,
+    LATIN,
     LINE_BREAK,
     PUNCTUATION,
+    SPACE,
     TABLE_SIZE,
     VOICING,
 )
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.markup import AMPERSAND, LESS_THAN, read_markup
+from plaudit.text.markup import AMPERSAND, BLANK, LESS_THAN, read_markup
+from plaudit.text.packing import LOOKAHEAD, STEM_LETTERS, pack_letter, plain_word, word_hash
 
 # The columns of a token. Its span is in bytes from the start of its text.
 HASH, STEM, KIND, START, END = range(5)
-
-# A stem is a word's first letters with doubles made single, so that "disappointed" and
-# "dissapointing" share one.
-STEM_LETTERS = 5
-FNV_OFFSET, FNV_PRIME = 0x811C9DC5, 0x01000193
 
 
 def token_space(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint32]:
@@ -71,17 +69,35 @@ def read_character(
 
 
 @inlined
-def extend_hash(hashed: int, code: int) -> int:
-    return (hashed ^ code) * FNV_PRIME & 0xFFFFFFFF
-
-
-@inlined
 def _put(
     tokens: NDArray[np.uint32], index: int, hashed: int, stem: int, kind: int, start: int, end: int
 ) -> None:
     row = uint64(index)
     tokens[row, HASH], tokens[row, STEM], tokens[row, KIND] = hashed, stem, kind
     tokens[row, START], tokens[row, END] = start, end
+
+
+@inlined
+def _put_plain_words(
+    data: NDArray[np.uint8],
+    start: int,
+    at: int,
+    end: int,
+    table: NDArray[np.uint32],
+    tokens: NDArray[np.uint32],
+    count: int,
+) -> tuple[int, int]:
+    """A short cut through ASCII words that end in a space or a mark. Gives the count and place."""
+    while at < min(end, len(data) - LOOKAHEAD):
+        length, hashed, stem = plain_word(data, at)
+        after = data[uint64(at + length)]
+        ends_word = (after == BLANK) | (table[after] >> KIND_SHIFT == PUNCTUATION) & (after < 0x80)
+        if not (ends_word & (length > 0) & (at + length < end)):
+            break
+        _put(tokens, count, hashed, stem, LATIN, at - start, at + length - start)
+        count += 1
+        at += length + (after == BLANK)
+    return count, at
 
 
 @kernel
@@ -95,31 +111,33 @@ def tokenise(
     """Write the tokens of `data[start:end]` to the first rows of `tokens`, and count them."""
     count, at = 0, start
     while at < end:
+        if data[uint64(at)] < 0x80:
+            count, at = _put_plain_words(data, start, at, end, table, tokens, count)
+            if at >= end:
+                break
         first = at
         entry, at = read_character(data, at, end, table)
         kind, code = entry >> KIND_SHIFT, entry & CODE_MASK
 
         if kind >= DIGIT:
-            hashed = stem = extend_hash(FNV_OFFSET, code)
+            packed = stem = uint64(0)
             word_kind, word_first, word_end = kind, first, at
-            before_last, last, stem_letters = 0, code, 1
-            kind = IGNORED
-            while at < end:
-                first = at
-                entry, at = read_character(data, at, end, table)
-                kind, code = entry >> KIND_SHIFT, entry & CODE_MASK
+            before_last = last = length = 0
+            while kind >= DIGIT or kind == IGNORED:
                 if kind >= DIGIT:
                     word_kind, word_end = max(word_kind, kind), at
                     # A letter counts twice at most, so "gooood" is "good".
-                    if (code != last) | (code != before_last) | (kind == DIGIT):
-                        hashed = extend_hash(hashed, code)
-                    in_stem = (code != last) & (stem_letters < STEM_LETTERS)
-                    stem = extend_hash(stem, code) if in_stem else stem
-                    stem_letters += in_stem
+                    if (code ^ last) | (code ^ before_last) or kind == DIGIT:
+                        packed = pack_letter(packed, length, code)
+                        length += 1
+                        stem = packed if length <= STEM_LETTERS else stem
                     before_last, last = last, code
-                elif kind != IGNORED:
-                    break
-            _put(tokens, count, hashed, stem, word_kind, word_first - start, word_end - start)
+                first, kind = at, SPACE
+                if at < end:
+                    entry, at = read_character(data, at, end, table)
+                    kind, code = entry >> KIND_SHIFT, entry & CODE_MASK
+            span = word_first - start, word_end - start
+            _put(tokens, count, word_hash(packed), word_hash(stem), word_kind, span[0], span[1])
             count += 1
 
         if PUNCTUATION <= kind < DIGIT:

@@ -1,0 +1,57 @@
+"""`plaudit predict`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from plaudit.cli.console import announce, with_progress
+from plaudit.cli.parameters import Files, ModelName, Reading
+from plaudit.errors import PlauditError
+
+
+def predict(
+    *files: Files,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    text: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    explain: bool = False,
+    json: bool = False,
+    model: ModelName = "fast",
+    reading: Reading = None,
+) -> None:
+    """Give every row its language, sentiment and chance of being positive.
+
+    Parameters
+    ----------
+    output
+        A .csv, .tsv, .parquet, .jsonl, .json or .xlsx file. Without it, CSV is printed.
+    text
+        Score this one review, in place of files.
+    explain
+        Show which words moved the score.
+    json
+        Print JSON: an object for --text, or a line for each row of a file.
+    """
+    if bool(files) == (text is not None):
+        raise PlauditError('Give either review files or --text "a review".')
+    if json and output:
+        raise PlauditError("--json is for printing. For a file, end its name in .json or .jsonl.")
+
+    from plaudit.cli.verdicts import Tally, print_json_lines, print_verdict
+    from plaudit.io.reading import open_reviews, texts_as_table
+    from plaudit.io.writing import write_table
+    from plaudit.models.loading import load
+    from plaudit.models.prediction import predict_batches
+
+    if text is not None and not output:
+        print_verdict(text, load(model), explained=explain, as_json=json)
+        return
+    source = open_reviews(files or texts_as_table(text), reading)
+    announce(source)
+    batches, tally = with_progress(source.batches(), "Scoring"), Tally()
+    scored = map(tally.add, predict_batches(batches, load(model), explain=explain))
+    if json:
+        print_json_lines(scored)
+    else:
+        write_table(scored, output, inputs=[*source.paths, model])
+    tally.announce(output)

@@ -1,0 +1,56 @@
+"""How `plaudit predict` shows its answers."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from plaudit.cli.console import plain, say
+from plaudit.models.contract import Model
+from plaudit.models.prediction import explain, predict
+
+MOST_PHRASES = 20
+
+
+def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) -> None:
+    verdict = predict(text, model=model).row(0, named=True)
+    if explained:
+        verdict["evidence"] = explain(text, model=model).drop("review").to_dicts()
+    if as_json:
+        print(json.dumps(verdict, ensure_ascii=sys.stdout.isatty() and text != plain(text)))
+        return
+    if verdict["sentiment"]:
+        language = f", language {verdict['language']}" if verdict["language"] else ""
+        print(f"{verdict['sentiment']} (p_positive {verdict['p_positive']:.3f}{language})")
+    elif verdict["language"]:
+        print("not scored (language other: the text is not in English, Chinese or Japanese)")
+    else:
+        print("not scored (there is no text)")
+    for phrase in verdict.get("evidence", [])[:MOST_PHRASES]:
+        note = f" (orientation {phrase['orientation']:+.2f})" if "orientation" in phrase else ""
+        print(f"{phrase['weight']:+7.2f}  {plain(' '.join(phrase['words'].split()))}{note}")
+
+
+def print_json_lines(batches: Iterable[pl.DataFrame]) -> None:
+    for batch in batches:
+        sys.stdout.write(batch.write_ndjson())
+
+
+class Tally:
+    """Counts the answers as they pass, so that no row goes unscored in silence."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[str]()
+
+    def add(self, batch: pl.DataFrame) -> pl.DataFrame:
+        unscored = pl.when(pl.col("language").is_null()).then(pl.lit("with no text"))
+        outcome = pl.coalesce("sentiment", unscored, pl.lit("in other languages, not scored"))
+        self._counts.update(dict(batch.group_by(outcome).len().rows()))
+        return batch
+
+    def announce(self, output: Path | None) -> None:
+        counts = ", ".join(f"{count:,} {outcome}" for outcome, count in self._counts.most_common())
+        say(f"{self._counts.total():,} rows: {counts}." + (f" Wrote {output}." if output else ""))

@@ -1,0 +1,126 @@
+"""The built-in `fast` model: n-gram weights under negation and emphasis, then calibration."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from plaudit.models.contract import TOKEN_WEIGHTS, ReadyModel, Verdicts
+from plaudit.models.fast_kernel import ROLES, SLOTS, context_space, score_texts, share_out
+from plaudit.models.storage import SavedModel, read_model, write_model
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import character_table
+from plaudit.text.ngrams import feature_space
+from plaudit.text.threads import map_shares
+from plaudit.text.tokens import END, START, token_space
+
+BUILT_IN_PATH = Path(__file__).with_name("fast.safetensors")
+#: Odds nearer to even than 60:40 are an even mix.
+EVEN_MIX_LOG_ODDS = np.log(60 / 40)
+
+
+class Evidence(NamedTuple):
+    """The kernel's sums for each text, before calibration."""
+
+    sentiment: NDArray[np.float64]
+    opinion: NDArray[np.float64]
+    tokens: NDArray[np.float64]
+
+
+class Calibration(NamedTuple):
+    """From evidence to answers. Fitted on sets that the weights had not seen."""
+
+    scale: float
+    length_power: float
+    #: Log-odds beyond about this grow slowly: even the plainest review may have the wrong stars.
+    knee: float
+    #: A text holds no opinion where `opinion * opinion_scale + abs(log_odds) < least_opinion`.
+    opinion_scale: float
+    least_opinion: float
+
+    def log_odds(self, evidence: Evidence) -> NDArray[np.float64]:
+        linear = self.scale * evidence.sentiment * (evidence.tokens + 1) ** self.length_power
+        return self.knee * np.arcsinh(linear / self.knee)
+
+    def verdicts(self, evidence: Evidence) -> Verdicts:
+        log_odds = self.log_odds(evidence)
+        strength = np.abs(log_odds)
+        no_opinion = evidence.opinion * self.opinion_scale + strength < self.least_opinion
+        return Verdicts(1 / (1 + np.exp(-log_odds)), no_opinion | (strength < EVEN_MIX_LOG_ODDS))
+
+
+@dataclass(frozen=True, eq=False)
+class FastModel(ReadyModel):
+    keys: NDArray[np.uint16] = field(repr=False)
+    roles: NDArray[np.float32] = field(repr=False)
+    weights: NDArray[np.int8] = field(repr=False)
+    calibration: Calibration = field(repr=False)
+
+    scores_any_language = False
+
+    def evidence(self, texts: TextBuffer) -> Evidence:
+        scores = np.empty((len(texts), 3))
+        map_shares(lambda rows: self._score(texts, rows, scores[rows]), texts)
+        return Evidence(*scores.T)
+
+    def log_odds(self, texts: TextBuffer) -> NDArray[np.float64]:
+        return self.calibration.log_odds(self.evidence(texts))
+
+    def judge(self, texts: TextBuffer) -> Verdicts:
+        return self.calibration.verdicts(self.evidence(texts))
+
+    def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        """Each token's part of its text's log-odds."""
+        scores = np.empty((len(texts), 3))
+        spans, shares = [np.empty((0, 2), np.uint32)], [np.empty(0)]
+        for row in range(len(texts)):
+            tokens, slots, context = self._score(texts, slice(row, row + 1), scores[row : row + 1])
+            shares.append(np.zeros(int(scores[row, 2])))
+            share_out(tokens, slots, context, self.weights, shares[-1])
+            spans.append(tokens[: len(shares[-1]), START : END + 1].copy())
+        evidence = Evidence(*scores.T)
+        rows = np.repeat(np.arange(len(texts)), evidence.tokens.astype(int))
+        weights = np.concatenate(shares)
+        sums = np.bincount(rows, weights, len(texts))
+        scales = self.calibration.log_odds(evidence) / np.where(sums, sums, 1)
+        return pl.DataFrame([rows, *np.concatenate(spans).T, weights * scales[rows]], TOKEN_WEIGHTS)
+
+    def _score(
+        self, texts: TextBuffer, rows: slice, scores: NDArray[np.float64]
+    ) -> tuple[NDArray[Any], ...]:
+        """Fill `scores`, and return the working room, which still holds the last row."""
+        starts, ends = texts.starts[rows], texts.ends[rows]
+        tokens = token_space(starts, ends)
+        room = tokens, feature_space(tokens), context_space(tokens)
+        tables = character_table(), self.keys, self.roles, self.weights
+        score_texts(texts.data, starts, ends, *tables, *room, scores)
+        return room
+
+    def to_saved(self) -> SavedModel:
+        arrays = {"keys": self.keys, "roles": self.roles, "weights": self.weights}
+        return SavedModel("fast", {}, arrays | {"calibration": np.array(self.calibration)})
+
+    def save(self, path: str | Path) -> None:
+        write_model(self.to_saved(), path)
+
+    @classmethod
+    def from_saved(cls, saved: SavedModel) -> Self:
+        numbers = saved.array("calibration", np.float64, len(Calibration._fields))
+        calibration = Calibration(*numbers.tolist())
+        if calibration.knee <= 0:
+            raise ValueError("its calibration is impossible")
+        return cls(
+            saved.array("keys", np.uint16, SLOTS),
+            saved.array("roles", np.float32, ROLES, 2, 2, 2),
+            saved.array("weights", np.int8, SLOTS, 3),
+            calibration,
+        )
+
+
+@cache
+def built_in_fast() -> FastModel:
+    return FastModel.from_saved(read_model(BUILT_IN_PATH))

@@ -1,0 +1,88 @@
+"""Each review's language, sentiment and chance of being positive."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from plaudit.io.columns import append_columns
+from plaudit.io.reading import Batch, open_aloud, texts_as_table
+from plaudit.models.contract import Model
+from plaudit.models.explaining import evidence_lines, weighed_words
+from plaudit.models.loading import ModelSource, load
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.languages import LANGUAGE_NAMES, OTHER, language_codes
+
+NEGATIVE, POSITIVE, NEUTRAL, UNSCORED = range(4)
+SENTIMENT_NAMES = pl.Series("sentiment", ["negative", "positive", "neutral", None])
+
+
+def whole_texts(reviews: pl.DataFrame) -> pl.Series:
+    """What a model reads: the title and the body on separate lines. Null where there is neither."""
+    if "title" not in reviews or reviews["title"].null_count() == len(reviews):
+        return reviews["text"]
+    joined = pl.concat_str("title", "text", separator="\n")
+    return reviews.select(text=pl.coalesce(joined, "text", "title")).to_series()
+
+
+def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
+    """`language`, `sentiment` and `p_positive` for a table with `text` and perhaps `title`."""
+    texts = TextBuffer.from_series(whole_texts(reviews))
+    languages = language_codes(texts)
+    scored = texts.ends > texts.starts
+    if not model.scores_any_language:
+        scored &= languages != OTHER
+    verdicts = model.judge(texts.spans(texts.starts[scored], texts.ends[scored]))
+
+    p_positive = np.full(len(texts), np.nan)
+    p_positive[scored] = verdicts.p_positive
+    sentiments = np.full(len(texts), UNSCORED, np.uint8)
+    sentiments[scored] = np.where(verdicts.neutral, NEUTRAL, verdicts.p_positive > 0.5)
+    return pl.DataFrame(
+        [
+            LANGUAGE_NAMES.gather(languages),
+            SENTIMENT_NAMES.gather(sentiments),
+            pl.Series("p_positive", p_positive, nan_to_null=True),
+        ]
+    )
+
+
+def predict_batches(
+    batches: Iterable[Batch], model: Model, *, explain: bool = False
+) -> Iterator[pl.DataFrame]:
+    for batch in batches:
+        scores = score_reviews(batch.reviews, model)
+        if explain:
+            scores = scores.with_columns(evidence_lines(_scored_texts(batch, scores), model))
+        yield append_columns(batch.original, scores)
+
+
+def _scored_texts(batch: Batch, scores: pl.DataFrame) -> pl.Series:
+    return whole_texts(batch.reviews).set(scores["sentiment"].is_null(), None)
+
+
+def predict(
+    reviews: Any, *, model: ModelSource = "fast", explain: bool = False, **read_options: Any
+) -> pl.DataFrame:
+    """The reviews as they were given, then `language`, `sentiment` and `p_positive`.
+
+    `reviews` is a string or a list of them, a Polars, pandas or Arrow table or column, or the
+    `Path` of a file. With `explain`, a last column, `evidence`, names the words that counted most.
+    """
+    batches = open_aloud(texts_as_table(reviews), read_options).batches()
+    return pl.concat(predict_batches(batches, load(model), explain=explain), rechunk=False)
+
+
+def explain(reviews: Any, *, model: ModelSource = "fast", **read_options: Any) -> pl.DataFrame:
+    """The words that moved each review's score, strongest first.
+
+    The columns are `review` (its row), `words`, `start` and `end` (in the title, a line break and
+    the body, or in the body where there is no title), and `weight` (in log-odds).
+    """
+    scorer, found, rows_before = load(model), [], 0
+    for batch in open_aloud(texts_as_table(reviews), read_options).batches():
+        texts = _scored_texts(batch, score_reviews(batch.reviews, scorer))
+        found.append(weighed_words(texts, scorer).with_columns(pl.col("review") + rows_before))
+        rows_before += len(texts)
+    return pl.concat(found)

@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+
+EXPORT = """id,review,rating
+001,Sturdy and easy to clean,5
+002,用了两次就坏了，质量太差,1
+003,,4
+004,Das Gerät ist leider schon kaputt,2
+"""
+
+
+@pytest.fixture
+def export(tmp_path):
+    (tmp_path / "export.csv").write_text(EXPORT, "utf-8")
+    return "export.csv"
+
+
+def test_a_file_is_scored_and_every_row_accounted_for(run_plaudit, export, tmp_path):
+    result = run_plaudit("predict", export, "-o", "scored.csv", "--explain")
+    scored = pl.read_csv(tmp_path / "scored.csv", infer_schema=False)
+    assert scored["id"].to_list() == ["001", "002", "003", "004"]
+    assert scored["sentiment"].to_list() == ["positive", "negative", None, None]
+    assert "easy" in scored["evidence"][0]
+    assert result.stdout == ""
+    for fact in ("'review'", "4 rows", "1 with no text", "1 in other languages"):
+        assert fact in result.stderr
+
+
+def test_json_lines_from_standard_input(run_plaudit):
+    lines = run_plaudit("predict", "-", "--json", input=EXPORT).stdout.splitlines()
+    assert [json.loads(line)["language"] for line in lines] == ["en", "zh", None, "other"]
+
+
+def test_one_text_with_its_reasons(run_plaudit):
+    verdict = json.loads(
+        run_plaudit("predict", "--text", "-1, useless", "--explain", "--json").stdout
+    )
+    assert (verdict["language"], verdict["sentiment"]) == ("en", "negative")
+    assert "useless" in verdict["evidence"][0]["words"]
+
+
+def test_a_text_cannot_drive_the_terminal(run_plaudit):
+    printed = run_plaudit("predict", "--text", "really\x1bawful", "--explain").stdout
+    assert printed.startswith("negative") and "awful" in printed and "\x1b" not in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "--text"),
+        (["absent.csv"], "absent.csv"),
+        (["export.csv", "--text-column", "body"], "review"),
+        (["export.csv", "-o", "export.csv"], "input"),
+        (["export.csv", "--model", "export.csv"], "not a plaudit model"),
+    ],
+)
+def test_a_mistake_gets_one_message(run_plaudit, export, arguments, cause):
+    result = run_plaudit("predict", *arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr.splitlines()[-1] and "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "numba", "polars", "pyarrow", "scipy", "sklearn", "torch"}),
+        (["predict", "export.csv"], {"pandas", "sklearn", "torch"}),
+    ],
+)
+def test_what_is_not_needed_is_not_imported(export, tmp_path, arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", "-m", "plaudit", *arguments]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True)
+    imported = {line.rpartition("|")[2].strip() for line in log.stderr.splitlines()}
+    assert "plaudit.cli.app" in imported and not imported & unwanted

@@ -1,0 +1,1 @@
+"""Rebuilds the built-in `fast` model: `python -m training.fast`."""

@@ -1,0 +1,114 @@
+"""Which n-grams the model knows."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from plaudit.models.fast_kernel import CHECK_MASK, ROLE_BITS, SLOT_BITS, SLOTS
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.characters import DIGIT, character_table
+from plaudit.text.compiling import kernel
+from plaudit.text.ngrams import STEM_OR_FOURGRAM, TRIGRAM, UNIGRAM, feature_space, hash_features
+from plaudit.text.tokens import END, KIND, START, token_space
+from training.fast.roles import cue_roles
+
+LEAST_WEIGHT = 3
+# Where two of these want one slot, the one worth more gets it.
+MOST_NGRAMS = 800_000
+CANDIDATE_BITS = 25
+CANDIDATE = np.dtype([("hash", "u4"), ("lead", "f4"), ("weight", "f4"), ("positive", "f4")])
+BLIND_BITS = 24
+PEOPLE = Path(__file__).with_name("people.txt")
+
+
+@kernel
+def _phrase_hashes(data, starts, ends, table, tokens, features, hashes):
+    for text in range(len(starts)):
+        count = hash_features(data, starts[text], ends[text], table, tokens, features)
+        count -= tokens[count - 1, START] == tokens[count - 1, END]  # The added full stop.
+        if count > TRIGRAM + 1:
+            raise ValueError("a cue has more than three tokens")
+        hashes[text] = features[count - 1, count - 1], features[count - 1, STEM_OR_FOURGRAM]
+
+
+def phrase_hashes(phrases: list[str]) -> np.ndarray:
+    """The hash of each phrase, and that of its last word's stem."""
+    texts = TextBuffer.from_series(pl.Series(phrases))
+    tokens, hashes = token_space(texts.starts, texts.ends), np.empty((len(texts), 2), np.uint32)
+    room = tokens, feature_space(tokens)
+    _phrase_hashes(texts.data, texts.starts, texts.ends, character_table(), *room, hashes)
+    return hashes.T
+
+
+def proper_names(examples: pl.DataFrame) -> list[str]:
+    """Words that nearly always have a capital in mid-sentence: people, peoples, brands, places."""
+    reviews = examples.filter(pl.col("set").str.starts_with("en/")).gather_every(2)
+    uses = (
+        reviews.lazy()
+        .select("set", word=pl.col("text").str.extract_all(r"[a-z,] [A-Za-z][a-z]+"))
+        .explode("word")
+        .group_by("set", pl.col("word").str.slice(2))
+        .len()
+        .drop_nulls()
+    )
+    capitals = (pl.col("len") * pl.col("word").str.contains("^[A-Z]")).sum() / pl.col("len").sum()
+    by_set = uses.group_by("set", name=pl.col("word").str.to_lowercase()).agg(
+        share=capitals, votes=pl.col("len").sum().log1p()
+    )
+    # Sets vote, so that one insurer's name does not make a name of "healthy".
+    share = (pl.col("share") * pl.col("votes")).sum() / (pl.col("votes").sum() + 0.5)
+    names = by_set.group_by("name").agg(share=share).filter(pl.col("share") > 0.65)
+    return names.collect()["name"].sort().to_list()
+
+
+@kernel
+def _count(data, starts, ends, table, tokens, features, targets, weights, blind, candidates):
+    """Count n-grams by class. Those that share a cell vote, and the commonest keeps it."""
+    for text in range(len(starts)):
+        since_blind = TRIGRAM + 1
+        for row in range(hash_features(data, starts[text], ends[text], table, tokens, features)):
+            since_blind += 1
+            if blind[features[row, UNIGRAM] >> 32 - BLIND_BITS]:
+                since_blind = 0
+            for column in range(STEM_OR_FOURGRAM + (tokens[row, KIND] >= DIGIT)):
+                if since_blind <= column % STEM_OR_FOURGRAM:
+                    continue
+                hashed, weight = features[row, column], weights[text]
+                cell = candidates[hashed >> 32 - CANDIDATE_BITS]
+                if cell.hash != hashed:
+                    cell.lead -= weight
+                    if cell.lead > 0:
+                        continue
+                    cell.hash, cell.lead, cell.weight, cell.positive = hashed, 0, 0, 0
+                cell.lead += weight
+                cell.weight += weight
+                cell.positive += weight * targets[text]
+
+
+def choose_keys(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
+    """The keys of the n-grams that say most, with the cues and their roles.
+
+    None holds a proper name or a word for a man or a woman, so these cannot move a score.
+    """
+    blind = np.zeros(1 << BLIND_BITS, np.bool_)
+    names, name_stems = phrase_hashes(PEOPLE.read_text("utf-8").split() + proper_names(examples))
+    blind[names >> 32 - BLIND_BITS] = True
+    candidates = np.zeros(1 << CANDIDATE_BITS, CANDIDATE)
+    tokens = token_space(texts.starts, texts.ends)
+    labels = examples["target"].to_numpy(), examples["weight"].to_numpy()
+    spans = texts.data, texts.starts, texts.ends
+    _count(*spans, character_table(), tokens, feature_space(tokens), *labels, blind, candidates)
+
+    found = candidates[candidates["weight"] >= LEAST_WEIGHT]
+    found = found[~np.isin(found["hash"], name_stems)]
+    lean = np.log((found["positive"] + 2) / (found["weight"] - found["positive"] + 2))
+    worth = found["weight"] ** 0.7 * (np.abs(lean) + 0.3)
+    best_last = found["hash"][np.argsort(worth, kind="stable")[-MOST_NGRAMS:]]
+
+    cues = cue_roles()
+    hashes = np.concatenate([best_last, phrase_hashes(list(cues))[0]])
+    roles = np.concatenate([np.zeros_like(best_last), list(cues.values())])
+    keys = np.zeros(SLOTS, np.uint16)
+    keys[hashes >> 32 - SLOT_BITS] = (hashes & CHECK_MASK) << ROLE_BITS | roles
+    return keys
