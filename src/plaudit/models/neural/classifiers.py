@@ -36,10 +36,8 @@ VECTOR_SIZE, RANDOM_VECTOR_SIZE = 0.3, 0.1
 
 
 class NetworkClassifier(Embedded):
-    """A subclass supplies `_network`."""
+    """A subclass supplies `_network`, and the settings `vectors` and `stop_words`."""
 
-    vectors: Vectors | None = "tuned"
-    stop_words: bool | None = False
     dropout: float = 0.5
     word_dropout: float = 0.1
     batch_size: int = 50
@@ -57,7 +55,7 @@ class NetworkClassifier(Embedded):
 
     def check_settings(self) -> None:
         super().check_settings()
-        if self.vector_file and self.vectors == "random":
+        if self.vector_file and self._setting("vectors") == "random":
             raise PlauditError(
                 f"{self.name} cannot have both random vectors and a vector_file. "
                 "Set vectors to fixed or tuned."
@@ -73,6 +71,7 @@ class NetworkClassifier(Embedded):
         held = self._development_rows(corpus, positive)
         self.network_, self.development_losses_ = Trainer(
             epochs=self.epochs,
+            patience=self.patience,
             batch_size=self.batch_size,
             learning_rate=self.learning_rate,
             vector_rate=self.vector_rate,
@@ -83,7 +82,6 @@ class NetworkClassifier(Embedded):
             self._network,
             examples.part(np.flatnonzero(~held)),
             examples.part(np.flatnonzero(held)) if held.any() else None,
-            self.patience or 0,
         )
         self.vectors_ = replace(self.vectors_, matrix=self.network_.embedding.weight.cpu().numpy())
 
@@ -166,6 +164,8 @@ class LSTM(NetworkClassifier):
 
     name: ClassVar[str] = "lstm"
 
+    vectors: Vectors = "tuned"
+    stop_words: bool = False
     units: int = 64
     learning_rate: float = 5e-3
     adversarial: float = 0.0

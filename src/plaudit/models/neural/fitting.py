@@ -23,11 +23,13 @@ from plaudit.models.tokenising import Ragged
 MOST_BATCH_TOKENS = 65_536
 # Lengths are blurred by this share before sorting, so that each epoch has other batches.
 LENGTH_BLUR = 0.1
-FREE_PADDING = 32
+# A review joins a batch if it has this share of the longest one's tokens, less a few.
+ALIKE_SHARE, FREE_PADDING = 0.7, 32
 SAMPLES_PER_EPOCH = 8
 # A small set's epochs are a step or two, which is too soon to give up.
 FEWEST_IDLE_STEPS = 40
 SHRINKAGES = np.linspace(0.1, 1, 19)
+SCORED_AT_ONCE = 1024
 
 # torch has one random state for all threads.
 _one_at_a_time = threading.Lock()
@@ -39,7 +41,7 @@ def by_length(lengths: NDArray[Any], rows: int, tokens: int) -> list[NDArray[np.
     while len(order):
         longest = max(1, lengths[order[0]])
         # The longest few differ widely: padded to one length, they would be half of the work.
-        alike = np.count_nonzero(lengths[order[:rows]] >= 0.7 * longest - FREE_PADDING)
+        alike = np.count_nonzero(lengths[order[:rows]] >= ALIKE_SHARE * longest - FREE_PADDING)
         size = max(1, min(alike, int(tokens / longest)))
         batches.append(order[:size])
         order = order[size:]
@@ -58,7 +60,7 @@ def make_batch(texts: Ragged, device: torch.device) -> Batch:
 def log_odds(network: Network, texts: Ragged) -> NDArray[np.float64]:
     scores = np.empty(len(texts.lengths))
     with progress(len(scores), "Reading") as bar:
-        for rows in by_length(texts.lengths, STRETCH // 8, STRETCH):
+        for rows in by_length(texts.lengths, SCORED_AT_ONCE, STRETCH):
             batch = make_batch(texts[rows], network.device)
             scores[rows] = network(batch).cpu().numpy()
             bar.update(len(rows))
@@ -85,6 +87,7 @@ class Examples(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Trainer:
     epochs: int
+    patience: int | None
     batch_size: int
     learning_rate: float
     vector_rate: float
@@ -97,11 +100,12 @@ class Trainer:
         build: Callable[[], Network],
         examples: Examples,
         development: Examples | None,
-        patience: int,
     ) -> tuple[Network, list[float]]:
         """The best epoch's network, and each epoch's loss on `development`."""
         losses: list[float] = []
-        waiting = max(patience, FEWEST_IDLE_STEPS * self.batch_size / len(examples.positive))
+        waiting = max(
+            self.patience or 0, FEWEST_IDLE_STEPS * self.batch_size / len(examples.positive)
+        )
         with _one_at_a_time, torch.random.fork_rng(), torch.enable_grad():
             torch.manual_seed(self.seed)
             for network in self._epochs(build().to(best_device()), examples):

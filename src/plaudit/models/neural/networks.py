@@ -57,16 +57,16 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         padding = 0, 0, 1, -(len(batch.words) + 1) % WORD_COUNT_STEP
         vectors = self._thinned(self.embedding(batch.words), VECTOR_DROPOUT)
-        features = self._thinned(
-            self.features(functional.pad(vectors, padding), batch), self.dropout
-        )
-        return (features * self.output.weight).sum(1) + self.output.bias
+        features = self.features(functional.pad(vectors, padding), batch)
+        return (self._thinned(features, self.dropout) * self.output.weight).sum(
+            1
+        ) + self.output.bias
 
     def _thinned(self, values: Tensor, share: float) -> Tensor:
         """Dropout. torch's own takes a tenth of a whole step on the CPU."""
-        return (
-            values * ((torch.rand_like(values) >= share) / (1 - share)) if self.training else values
-        )
+        if not self.training:
+            return values
+        return values * ((torch.rand_like(values) >= share) / (1 - share))
 
 
 class Convolutional(Network):
@@ -132,9 +132,7 @@ class Recurrent(Network):
 
     def features(self, vectors: Tensor, batch: Batch) -> Tensor:
         places = batch.places.T
-        present = (torch.arange(len(places), device=self.device)[:, None] < batch.lengths)[
-            ..., None
-        ]
+        present = torch.arange(len(places), device=self.device)[:, None] < batch.lengths
         total, state = vectors.new_zeros(()), None
         for start in range(0, len(places), STRETCH):
             stretch = slice(start, start + STRETCH)
@@ -142,7 +140,7 @@ class Recurrent(Network):
             if batch.shifts is not None:
                 inputs = inputs + batch.shifts[stretch]
             states, state = self.lstm(inputs, state)
-            total = total + (states * present[stretch]).sum(0).float()
+            total = total + (states * present[stretch, :, None]).sum(0).float()
         return total / batch.lengths.clamp(min=1)[:, None]
 
     def learn(self, batch: Batch, loss: Callable[[Batch], Tensor]) -> None:
