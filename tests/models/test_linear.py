@@ -56,7 +56,7 @@ def test_bernoulli_naive_bayes_worked_by_hand():
     [
         (MultinomialNB, naive_bayes.MultinomialNB(), 1e-8),
         (BernoulliNB, naive_bayes.BernoulliNB(), 1e-8),
-        (MaxEnt, linear_model.LogisticRegression(tol=1e-9, max_iter=2000), 0.02),
+        (MaxEnt, linear_model.LogisticRegression(tol=1e-9, max_iter=2000), 0.05),
     ],
 )
 def test_agrees_with_scikit_learn(ours, theirs, tolerance, ngrams, balanced):

@@ -29,14 +29,16 @@ def held_out_folds(
 
     Classes are spread evenly and copies stay together. Each fold leaves both classes to train on.
     """
-    draws, rarer = text_draws(texts, seed), min(positive.mean(), 1 - positive.mean())
-    enough = ENOUGH_HELD_OUT / (2 * rarer) ** 0.5 / len(texts)
-    cuts = np.arange(min(folds, np.ceil(enough * folds)) + 1) * min(1 / folds, enough)
+    draws, sides = text_draws(texts, seed), (positive, ~positive)
+    distinct = [np.unique(draws[members]) for members in sides]
+    sizes = [len(values) for values in distinct]
+    share = ENOUGH_HELD_OUT / np.sqrt(2 * min(sizes) * sum(sizes))  # More where a class is rare.
+    cuts = np.arange(1, min(folds, np.ceil(share * folds)) + 1) * min(1 / folds, share)
     fold_of = np.empty(len(texts), np.int8)
-    for members in (positive, ~positive):
-        distinct, ranks = np.unique(draws[members], return_inverse=True)
-        fold_of[members] = np.searchsorted(cuts[1:] * len(distinct) - 0.5, ranks)
-    masks = (fold_of == fold for fold in range(len(cuts) - 1))
+    for members, values in zip(sides, distinct, strict=True):
+        limits = np.append(values, np.inf)[(cuts * len(values)).round().astype(np.intp)]
+        fold_of[members] = np.searchsorted(limits, draws[members], "right")
+    masks = (fold_of == fold for fold in range(len(cuts)))
     return [held for held in masks if held.any() and 0 < positive[~held].sum() < (~held).sum()]
 
 

@@ -158,9 +158,9 @@ def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bo
 def tokens(corpus: Corpus, segmentation: Segmentation) -> Ragged:
     """Each text's tokens, as rows with the columns of `text.tokens`. Call it through `derive`."""
     found = _tokenise(corpus.buffer, END)
-    unspaced = np.isin(found.values[:, KIND], (HAN, KANA))
-    if segmentation == "characters" or not unspaced.any():
+    if segmentation == "characters":
         return found
+    unspaced = np.isin(found.values[:, KIND], (HAN, KANA))
     texts = TextBuffer.from_series(span_strings(corpus.buffer))  # Now end to end.
     places = np.repeat(texts.starts, found.lengths) + found.values[:, START]
     continues = unspaced & np.roll(unspaced, 1) & ~_word_starts(texts, segmentation)[places]

@@ -3,13 +3,14 @@
 from typing import ClassVar
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from plaudit.models.base import Arrays
 from plaudit.models.contract import Verdicts
 from plaudit.models.corpus import Corpus
-from plaudit.models.fast import FastModel, built_in_fast
+from plaudit.models.fast import EVEN_MIX_LOG_ODDS, FastModel, built_in_fast
 from plaudit.models.holdout import held_out_folds, held_rows
 from plaudit.models.linear.blending import fit_blend
 from plaudit.models.linear.learning import Learner
@@ -18,10 +19,12 @@ from plaudit.models.storage import SavedModel
 from plaudit.text.buffer import TextBuffer
 
 #: The share of the built-in log-odds that learning starts from.
-HEAD_START = 0.6
-# What is believed of the blend (built-in, learned, bias) before any label is seen, and how firmly.
-USUAL_BLEND, FIRMNESS = np.array([0.9, 0.5, 0.0]), np.array([4.0, 4.0, 4.0])
-NEUTRAL_LOG_ODDS = 1.0
+HEAD_START = 0.8
+# The usual blend where the built-in model is sound, and how firmly it and a bias of 0 are held.
+BUILT_IN_SHARE, LEARNED_SHARE = 0.9, 0.45
+FIRMNESS = (10, 10, 10)
+FAINT_LOG_ODDS = 1.8
+BUILT_IN = "built_in."
 
 
 def _log_odds_of(corpus: Corpus, model: FastModel) -> NDArray[np.float64]:
@@ -46,7 +49,7 @@ class Adapted(NBSVM):
             folds, self._recipe(), HEAD_START * trust * built_in
         )
         columns = [built_in[held], learned[held], np.ones(len(held))]
-        usual = USUAL_BLEND * (trust, 1, 1)
+        usual = BUILT_IN_SHARE * trust, max(LEARNED_SHARE, 1 - abs(trust)), 0
         self.built_in_share_, *blend = fit_blend(columns, positive[held], usual, FIRMNESS)
         self.weights_ = weights.rescaled(*blend)
 
@@ -55,17 +58,31 @@ class Adapted(NBSVM):
         return self.built_in_share_ * built_in + super()._log_odds(corpus)
 
     def judge(self, texts: TextBuffer) -> Verdicts:
-        """Neutral where the built-in model finds a review so, and the labels did not settle it."""
-        p_positive = super().judge(texts).p_positive
-        neutral = np.abs(p_positive - 0.5) < expit(NEUTRAL_LOG_ODDS) - 0.5
-        unsure = texts.spans(texts.starts[neutral], texts.ends[neutral])
-        neutral[neutral] = self.built_in_.judge(unsure).neutral
-        return Verdicts(p_positive, neutral)
+        """Neutral for an even mix, or where neither model finds much of an opinion."""
+        self._check_fitted()
+        evidence, calibration = self.built_in_.evidence(texts), self.built_in_.calibration
+        learned = self.weights_.log_odds(texts)
+        log_odds = self.built_in_share_ * calibration.log_odds(evidence) + learned
+        # The less the built-in model is heeded, the less its finding no opinion counts.
+        is_faint = np.abs(learned) < FAINT_LOG_ODDS * min(self.built_in_share_, 1)
+        no_opinion = calibration.verdicts(evidence).neutral & is_faint
+        return Verdicts(expit(log_odds), no_opinion | (np.abs(log_odds) < EVEN_MIX_LOG_ODDS))
+
+    def _span_weights(self, texts: TextBuffer) -> pl.DataFrame:
+        built_in = self.built_in_.token_weights(texts)
+        built_in = built_in.with_columns(pl.col("weight") * self.built_in_share_)
+        return pl.concat([built_in, super()._span_weights(texts)], how="vertical_relaxed")
 
     def _arrays(self) -> Arrays:
-        return super()._arrays() | {"built_in_share": np.array([self.built_in_share_])}
+        # Carried along, because a later release will have other built-in weights.
+        built_in = {
+            BUILT_IN + name: array for name, array in self.built_in_.to_saved().arrays.items()
+        }
+        return super()._arrays() | built_in | {"share": np.array([self.built_in_share_])}
 
     def _restore(self, saved: SavedModel) -> None:
         super()._restore(saved)
-        self.built_in_ = built_in_fast()
-        self.built_in_share_ = saved.array("built_in_share", np.float64, 1).item()
+        names = (name for name in saved.arrays if name.startswith(BUILT_IN))
+        arrays = {name.removeprefix(BUILT_IN): saved.arrays[name] for name in names}
+        self.built_in_ = FastModel.from_saved(SavedModel("fast", {}, arrays))
+        self.built_in_share_ = saved.array("share", np.float64, 1).item()

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from plaudit.models.contract import TOKEN_WEIGHTS
 from plaudit.models.corpus import Corpus
 from plaudit.models.tokenising import Segmentation, tokens
 from plaudit.text.tokens import END, START
@@ -28,5 +29,5 @@ def by_token(
         afters, shares, len(starts) + 1
     )
     weight = np.cumsum(steps)[:-1].round(9)
-    table = pl.DataFrame({"row": found.rows, "start": starts, "end": ends, "weight": weight})
+    table = pl.DataFrame([found.rows, starts, ends, weight], TOKEN_WEIGHTS, orient="col")
     return table.filter(weight != 0)

@@ -16,7 +16,8 @@ from plaudit.errors import PlauditError
 from plaudit.models.linear.classic import ClassicLinear
 from plaudit.text.compiling import inlined, kernel
 
-MOST_PASSES, TOLERANCE = 1000, 2e-3
+# In log-odds. scikit-learn's default solver stops about ten times as far from the optimum.
+TOLERANCE, MOST_PASSES = 0.01, 1000
 NEWTON_STEPS = 50
 # The bias is trained as a feature of this squared size, and its penalty is centred anew on it
 # after each pass (the method of multipliers), so that in the end it bears none.
@@ -24,18 +25,19 @@ BIAS_SIZE = 1.0
 
 
 @inlined
-def _best_error(margin: float, reach: float) -> float:
+def _best_error(margin: float, reach: float, guess: float) -> float:
     """The `p` in (0, 1) at which `logit(p) + margin + reach * p` is 0."""
     mirrored = margin + reach / 2 < 0
     if mirrored:
-        margin = -margin - reach
-    # Below 0 the function is convex in the logit, so Newton's steps fall straight to its root.
-    log_odds = min(-margin, 0.0)
+        margin, guess = -margin - reach, 1 - guess
+    # Below 0 the function is convex in the logit, so Newton's steps cannot circle its root.
+    p = guess if 0 < guess < 0.5 else 0.5
+    log_odds = math.log(p / (1 - p))
     for _ in range(NEWTON_STEPS):
-        p = 1 / (1 + math.exp(-log_odds))
         step = (log_odds + margin + reach * p) / (1 + reach * p * (1 - p))
-        log_odds -= step
-        if step < 1e-5:
+        log_odds = min(log_odds - step, 0.0)
+        p = 1 / (1 + math.exp(-log_odds))
+        if abs(step) < 0.01:
             break
     return 1 - p if mirrored else p
 
@@ -58,7 +60,7 @@ def _descend(
         for column in features:
             score += weights[uint64(column)]
         reach = costs[row] * (len(features) + BIAS_SIZE)
-        error = _best_error(signs[row] * score - reach * errors[row], reach)
+        error = _best_error(signs[row] * score - reach * errors[row], reach, errors[row])
         change, errors[row] = error - errors[row], error
         moved += (change * reach) ** 2
         step = change * costs[row] * signs[row]
