@@ -28,7 +28,7 @@ def test_compare_takes_specs_and_saved_models(run_plaudit, reviews, reviews_file
     assert trained == {"mine": False, "maxent:ngrams=1,select=5": True, "random": True}
     assert [{"a", "b", "p_value"} <= pair.keys() for pair in figures["pairs"]] == [True] * 3
     assert figures["split"]["folds"] == 4
-    assert "trained mine will flatter it" in figures["notes"][-1]
+    assert "whether mine learned from" in figures["notes"][-1]
 
 
 def test_an_output_never_replaces_the_model(run_plaudit, reviews, reviews_file, tmp_path):

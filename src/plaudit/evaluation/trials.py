@@ -124,7 +124,7 @@ def _warm_up(contender: Contender, reviews: Labelled) -> None:
     """So that the first method is not charged for the compiling and tokenising that all share."""
     positive = reviews.positive
     rows = np.concatenate([np.flatnonzero(side)[:WARM_UP_ROWS] for side in (positive, ~positive)])
-    contender.fit(reviews.corpus[rows], positive[rows])(reviews.corpus[rows[:2]])
+    contender.fit(reviews.corpus[rows], positive[rows])(reviews.corpus[rows[::5]])
 
 
 def _surest_errors(reviews: Labelled, log_odds: NDArray[np.float64]) -> list[Mistake]:

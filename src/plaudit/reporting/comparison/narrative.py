@@ -64,7 +64,7 @@ def findings(experiment: Experiment) -> list[str]:
             f"reviews like these. Its macro F1 is {figure(first.macro_f1)}%."
         ]
     score = figure(getattr(first, metric))
-    said = [f"The highest {METRIC_NAMES[metric]} is {first.name}'s, at {score}%."]
+    said = [f"{first.name} has the highest {METRIC_NAMES[metric]}, {score}%."]
     if beaten := _beaten_by(first.name, experiment):
         said.append(f"It is better than {_listed(beaten)}.")
     if tied := leaders(experiment)[1:]:
@@ -80,7 +80,7 @@ def design(experiment: Experiment) -> list[str]:
     parts = _listed([f"{size:,} {use}" for use, size in sizes.items() if size])
     said = [
         {
-            "whole": f"{tested}, none used for training here.",
+            "whole": f"{tested}, all tested at once.",
             "folds": f"{tested} in {split.folds} stratified folds.",
             "groups": f"{tested} in {split.folds} folds, grouped by {split.column!r}.",
             "percentages": f"One stratified split of the reviews: {parts}.",
@@ -110,19 +110,25 @@ def cautions(experiment: Experiment) -> list[str]:
             f"Always answering {commoner} would get {figure(share)}% right, "
             "so macro F1 says more than accuracy."
         )
+    silent: dict[int, list[str]] = {}
     for method in experiment.methods:
         if unanswered := sum(answers["unanswered"] for answers in method.confusion.values()):
-            said.append(
-                f"{method.name} gave no answer for {_reviews(unanswered)} in other languages, "
-                "and no answer counts as wrong."
-            )
+            silent.setdefault(unanswered, []).append(method.name)
+    said += [
+        f"{_listed(names)} gave no answer for {_reviews(count)} in another language. "
+        "That counts as wrong."
+        for count, names in silent.items()
+    ]
     if experiment.pairs and 1 < experiment.design.folds < FEW_FOLDS:
         said.append(
             f"With only {experiment.design.folds} folds, even a large lead is hard to prove."
         )
     ready_made = (method.name for method in experiment.methods if method.ready_made)
     if own := [n for n in ready_made if n.partition(":")[0] not in (*BUILT_IN_MODELS, *METHODS)]:
-        said.append(f"Any of these reviews that trained {_listed(own, 'or')} will flatter it.")
+        said.append(
+            f"plaudit cannot tell whether {_listed(own, 'or')} learned from these reviews. "
+            "If it did, its figures are too high."
+        )
     return said
 
 
