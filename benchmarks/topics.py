@@ -18,7 +18,6 @@ from sklearn.feature_extraction.text import CountVectorizer
 import plaudit
 from plaudit.text.hmm import HmmTagger
 from plaudit.text.matching import phrase_keys
-from plaudit.topics.lists import listings
 from training.corpora import CORPORA, corpus
 from training.tagger import masc_sentences
 from training.terms import jd_food_targets
@@ -26,13 +25,13 @@ from training.terms import jd_food_targets
 RAW = CORPORA / "raw"
 SPAN = ["review", "start", "end"]
 HOTEL_ASPECTS = {
-    "room": ["room"],
-    "bath": ["bath"],
-    "meal": ["food", "breakfast"],
-    "service": ["service"],
-    "location": ["location"],
+    "room": ["部屋"],
+    "bath": ["風呂"],
+    "meal": ["食事", "朝食"],
+    "service": ["接客"],
+    "location": ["立地"],
 }
-CEBAB_ASPECTS = {"food": "food", "service": "service", "ambiance": "atmosphere", "noise": "noise"}
+CEBAB_ASPECTS = ("food", "service", "ambiance", "noise")
 SIDE = pl.col("sentiment").replace_strict({"negative": -1, "neutral": 0, "positive": 1})
 
 
@@ -125,38 +124,37 @@ def jd_food() -> None:
     print(f"zh/jd_food targets: {scores(len(found.join(wanted, SPAN)), len(found), len(wanted))}")
 
 
-def verdicts(found: pl.DataFrame, labels: list[str], language: str) -> pl.DataFrame:
-    """Each review's mean `side` on the topics that hold these labels' first words."""
-    words = listings(language).filter(pl.col("label").is_in(labels)).unique("label", keep="first")
-    topics = (
-        found.filter(pl.col("term").is_in(words["word"].to_list()))["topic"].drop_nulls().unique()
-    )
-    on_topic = found.filter(pl.col("topic").is_in(topics.to_list()))
-    return on_topic.group_by("review").agg(side=SIDE.mean())
+def verdicts(found: pl.DataFrame, words: list[str]) -> pl.DataFrame:
+    """Each review's mean `side` on the topics that hold these words, and without neutral ones."""
+    topics = found.filter(pl.col("term").is_in(words))["topic"].drop_nulls().unique().to_list()
+    on_topic = found.filter(pl.col("topic").is_in(topics))
+    return on_topic.group_by("review").agg(side=SIDE.mean(), judged=SIDE.filter(SIDE != 0).mean())
 
 
 def hotels() -> None:
-    """Pearson's r with the guest's rating of an aspect, among the reviews that mention it."""
+    """Pearson's r with the guest's rating of an aspect, for the topic and for the whole review."""
     rows = corpus("ja/hotels").filter(~pl.col("pool"))
     whole = plaudit.predict(rows["text"]).select("p_positive", whole=SIDE)
     rows, found = rows.hstack(whole).with_row_index("review"), plaudit.opinions(rows["text"])
-    for aspect, labels in HOTEL_ASPECTS.items():
+    for aspect, words in HOTEL_ASPECTS.items():
         rating = f"rating_{aspect}"
-        rated = verdicts(found, labels, "ja").join(rows, "review").drop_nulls(rating)
-        r = rated.select(pl.corr(name, rating) for name in ("side", "whole", "p_positive")).row(0)
-        print(
-            f"ja/hotels {aspect} ({len(rated)} reviews): topic {r[0]:.3f}, "
-            f"the review's sentiment {r[1]:.3f}, its p_positive {r[2]:.3f}"
-        )
+        rated = verdicts(found, words).join(rows, "review").drop_nulls(rating)
+        for column, which in (("judged", "judge"), ("side", "mention")):
+            chosen = rated.drop_nulls(column)
+            r = chosen.select(pl.corr(name, rating) for name in (column, "whole", "p_positive"))
+            print(
+                f"ja/hotels {aspect}, {len(chosen)} reviews that {which} it: topic {{:.2f}}, "
+                "the review's sentiment {:.2f}, its p_positive {:.2f}".format(*r.row(0))
+            )
 
 
 def cebab() -> None:
     rows = corpus("en/cebab").filter(~pl.col("pool"))
     rows = rows.hstack(plaudit.predict(rows["text"]).select("p_positive")).with_row_index("review")
     found = plaudit.opinions(rows["text"])
-    for aspect, label in CEBAB_ASPECTS.items():
+    for aspect in CEBAB_ASPECTS:
         polar = rows.filter(pl.col(aspect).is_in(["Positive", "Negative"]))
-        judged = verdicts(found, [label], "en").filter(pl.col("side") != 0).join(polar, "review")
+        judged = verdicts(found, [aspect]).filter(pl.col("side") != 0).join(polar, "review")
         is_liked = judged[aspect] == "Positive"
         print(
             f"en/cebab {aspect}: judged in {len(judged) / len(polar):.0%} of the labelled reviews, "

@@ -90,6 +90,7 @@ def test_a_very_long_japanese_text_is_read_to_its_end():
     [
         ("en", "Small, but good. Cheap", ["Small,", "but", "good.", "Cheap"]),
         ("zh", "好吃 就是太贵", ["好吃 ", "就是", "太贵"]),
+        ("ja", "部屋は、広く、静か", ["部屋は、広く、", "静か"]),
         ("ja", "画面は綺麗だが電池が持たない", ["画面は綺麗だ", "が", "電池が持たない"]),
     ],
 )

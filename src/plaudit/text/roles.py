@@ -28,6 +28,7 @@ class Role(IntEnum):
     DEMONSTRATIVE = 1 << 10  # Points at the product itself: "this kettle".
     WISH = 1 << 11  # Marks a clause as hoped for, supposed or hearsay.
     PLAIN = 1 << 12  # An adjective or verb that judges nothing: "the latest update".
+    SUBJECT = 1 << 13  # A particle that marks what is spoken of, so a comma after it ends nothing.
 
 
 @cache
@@ -51,4 +52,8 @@ def word_roles(words: Words) -> NDArray[np.uint16]:
 
     doubtful = np.flatnonzero(roles & Role.CONTRAST_AS_CONJUNCTION.value)
     roles[doubtful[words.parts[doubtful] == Part.CONJUNCTION]] |= Role.CONTRAST.value
+
+    commas = np.flatnonzero((roles[:-1] & Role.SUBJECT.value != 0) & (roles[1:] == Role.PAUSE)) + 1
+    commas = commas[(words.parts[commas - 1] == Part.PARTICLE) & ~np.isin(commas, words.offsets)]
+    roles[commas] = Role.LINK | Role.DEGREE
     return roles

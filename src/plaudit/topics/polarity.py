@@ -40,22 +40,21 @@ def judge_mentions(
 
     # Wider text counts for less the plainer the mention's own words are. What lies beyond a "but"
     # is likely to say the opposite.
-    own = 0.6 * core * has_phrase + 0.45 * near
-    heed = np.exp(-0.28 * np.abs(own))
-    in_sentence = own + heed * (0.8 * side - 0.4 * sentence * has_contrast) - 1.0 * is_wish
-    log_odds = in_sentence + heed * 0.35 * review
+    own = 0.4 * core * has_phrase + 0.45 * near
+    heed = np.exp(-0.25 * np.abs(own))
+    in_sentence = own + heed * (0.75 * side - 0.25 * sentence * has_contrast) - 0.8 * is_wish
+    log_odds = in_sentence + 0.7 * review.clip(-3, 3) * np.exp(-0.7 * np.abs(own) * has_phrase)
     sides = np.where(log_odds > 0, 1, -1)
 
-    opinion = (
-        0.32 * np.abs(in_sentence) + 0.6 * (judged + has_phrase - is_wish) - 0.13 * is_neutral[2]
-    )
-    is_opinion = opinion > 0.4
+    # The rest of the review may settle which way a term is judged, but not that it is.
+    wording = judged + has_phrase - is_wish
+    is_opinion = 0.4 * np.abs(in_sentence) + 0.6 * wording - 0.4 * is_neutral[2] > 0.4
     clarity = (
-        0.4 * np.abs(log_odds).clip(0, MOST_LOG_ODDS)
-        + 0.2 * np.minimum(sides * near, sides * side)
-        + 0.2 * (sides * review).clip(-3, 3)
-        + 0.4 * (judged + has_phrase)
-        - 1.5 * is_wish
+        0.5 * sides * in_sentence
+        + 0.3 * sides * core
+        + 0.2 * sides * review
+        + 0.4 * wording
+        + 0.7 * has_phrase
         - 0.3 * np.log(scopes.piece[1] - scopes.piece[0])
     )
     confidence = is_opinion / (1 + np.exp(2 - clarity))
