@@ -141,6 +141,15 @@ def test_a_users_word_lists_serve_the_methods_that_take_them(reviews, tmp_path):
     assert "With only 2 folds" in str(result)
 
 
+def test_a_method_may_need_more_rows_than_the_first_few(reviews):
+    sayings = ["A very sturdy lid, tiptop", "A very flimsy lid, dismal"]
+    later = [(f"{sayings[n % 2]} {n}", 1 - n % 2, "Model A") for n in range(40)]
+    table = pl.concat([reviews, pl.DataFrame(later, reviews.schema, orient="row")])
+    result = plaudit.evaluate(table, method="pmi:positive=tiptop:negative=dismal")
+    last = result.predictions.tail(40)
+    assert (last[:, -1] > 0.5).cast(int).to_list() == last["label"].to_list()
+
+
 def test_a_lopsided_file_gets_a_caution(reviews):
     assert "Every review tested is positive" in str(plaudit.evaluate(reviews.filter(label=1)))
     table = reviews.filter((pl.col("label") == 1) | (pl.int_range(200) < 15))

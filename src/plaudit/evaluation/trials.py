@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -13,6 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from plaudit.errors import PlauditError
 from plaudit.evaluation.contenders import Contender
 from plaudit.evaluation.labelled import Labelled
 from plaudit.evaluation.metrics import Quality, headline_figures, is_right, quality
@@ -124,7 +126,8 @@ def _warm_up(contender: Contender, reviews: Labelled) -> None:
     """So that the first method is not charged for the compiling and tokenising that all share."""
     positive = reviews.positive
     rows = np.concatenate([np.flatnonzero(side)[:WARM_UP_ROWS] for side in (positive, ~positive)])
-    contender.fit(reviews.corpus[rows], positive[rows])(reviews.corpus[rows[::5]])
+    with suppress(PlauditError):  # These few rows may not suffice. A real fault recurs in a fold.
+        contender.fit(reviews.corpus[rows], positive[rows])(reviews.corpus[rows[::5]])
 
 
 def _surest_errors(reviews: Labelled, log_odds: NDArray[np.float64]) -> list[Mistake]:
