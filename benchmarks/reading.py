@@ -17,6 +17,7 @@ from pathlib import Path
 
 import polars as pl
 
+from benchmarks.measuring import show
 from training.corpora import corpus
 
 CASES = (("en/pet_insurance", "utf-8"), ("zh/hotpot", "gb18030"), ("en/pet_insurance", "utf-16"))
@@ -66,7 +67,7 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=500)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print(f"{'file':<28}{'reader':<20} seconds  ratio  CPU s  peak MB  output MB")
+    table = []
     for name, encoding in CASES:
         with tempfile.TemporaryDirectory() as folder:
             path, twin = Path(folder, "reviews.csv"), Path(folder, "utf-8.csv")
@@ -83,10 +84,11 @@ def main() -> None:
         fastest = min(min(results[reader])[0] for reader in POLARS)
         for reader, runs in results.items():
             seconds, cpu, peak, size = min(runs)
-            print(
-                f"{f'{name}, {encoding}':<28}{reader:<20}"
-                f"{seconds:>8.2f}{seconds / fastest:>7.2f}{cpu:>7.2f}{peak:>9.0f}{size:>11.0f}"
+            table.append(
+                {"file": f"{name}, {encoding}", "reader": reader, "seconds": seconds}
+                | {"ratio": seconds / fastest, "CPU seconds": cpu, "peak MB": peak, "out MB": size}
             )
+    show(table, decimals=2)
 
 
 if __name__ == "__main__":

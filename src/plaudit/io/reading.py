@@ -215,7 +215,7 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
 
 
 def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:
-    """Among several files, names such as `pos.txt` and `neg.txt` are labels, and others products."""
+    """Among several files, `pos.txt` and `neg.txt` give labels, and other names products."""
     names = [_stem(part.origin) for part in parts]
     labels = [_label_in(part.origin) for part in parts]
     is_repeated = len({part.origin for part in parts}) > len(set(names))

@@ -147,7 +147,8 @@ class _Chooser:
         numbers = {r.value for cell in tally if (r := parse_rating(cell)) and r.form == "number"}
         is_rating = header.has("stars", "nps") and not header.has("label")
         # A file whose ratings are all 1 is not a file of positive labels.
-        if is_rating and (coding in CLASS_NUMBERS or numbers in ({1}, {0})):
+        are_thumbs = 1 in numbers and min(numbers) <= 0 and not numbers & {2, 3, 4, 5}
+        if is_rating and numbers and not are_thumbs:
             return None
         if header.is_anonymous and len(tally) == 1 and numbers:
             return None
