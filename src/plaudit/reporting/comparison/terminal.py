@@ -32,7 +32,7 @@ def _blocks(experiment: Experiment) -> Iterator[RenderableType]:
         safe_text(" ".join(narrative.findings(experiment))),
         *(safe_text(caution, "dark_orange3") for caution in narrative.cautions(experiment)),
     )
-    yield _overview(experiment)
+    yield from _overview(experiment)
     if experiment.pairs:
         yield _classes_of_all(experiment.methods)
         yield _pairs(experiment)
@@ -64,9 +64,9 @@ def _estimate(quality: Quality | ClassQuality, metric: str) -> Text:
     return Text.assemble(figure(getattr(quality, metric)), (interval, "dim"))
 
 
-def _overview(experiment: Experiment) -> Table:
+def _overview(experiment: Experiment) -> list[Table]:
     headers = ["", "accuracy", "macro F1", "on dev", "on train", "one fit", "scoring"]
-    rows = (
+    rows = [
         [
             method.name,
             *(_estimate(method, metric) for metric in ("accuracy", "macro_f1")),
@@ -74,8 +74,12 @@ def _overview(experiment: Experiment) -> Table:
             *map(duration, (method.fit_seconds, method.score_seconds)),
         ]
         for method in experiment.methods
-    )
-    return _table(headers, rows)
+    ]
+    if not experiment.design.dev:
+        return [_table(headers, rows)]
+    # All seven columns would leave no room for the names.
+    times = _table(["", *headers[-2:]], ([row[0], *row[-2:]] for row in rows))
+    return [_table(headers[:-2], rows), times]
 
 
 def _classes(method: Measurement) -> Table:
