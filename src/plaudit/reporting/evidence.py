@@ -4,13 +4,13 @@ Each table is the head of an order that depends only on the rows' content, mostl
 (`key`). The head of several heads is then the head of the whole.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
 
 from plaudit.reporting.folding import detached
 from plaudit.reporting.masking import shortened
+from plaudit.reporting.survey import Plan
 
 MOST_LISTED = 5_000
 MOST_LISTED_BYTES = 5_000_000
@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 
 
 def gather(
-    reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame, topics: Sequence[str]
+    reviews: pl.DataFrame, opinions: pl.DataFrame, mentions: pl.DataFrame, plan: Plan
 ) -> Evidence:
     readable = reviews.filter(pl.col("text").is_not_null() | pl.col("title").is_not_null())
     listed = _marked(readable.bottom_k(MOST_LISTED, by="key"), opinions)
@@ -45,7 +45,7 @@ def gather(
         doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
     )
     wordings = mentions.select(*_SIDE, "key", "term", "phrase")
-    return merge([Evidence(listed, wordings, _rated_quotes(mentions, topics), disagreements)])
+    return merge([Evidence(listed, wordings, _rated_quotes(mentions, plan), disagreements)])
 
 
 def merge(parts: list[Evidence]) -> Evidence:
@@ -105,13 +105,15 @@ def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _rated_quotes(mentions: pl.DataFrame, topics: Sequence[str]) -> pl.DataFrame:
+def _rated_quotes(mentions: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     """A good quote judges clearly, names its topic, reads easily and fits its review's stars."""
     overall = pl.coalesce((pl.col("stars") - 3) / 2, 2 * pl.col("p_positive") - 1, 0)
     readable = pl.col("quote").str.len_bytes().is_between(*GOOD_QUOTE_BYTES)
-    name = pl.lit(pl.Series(topics, dtype=pl.String).str.to_lowercase()).gather("topic")
+    name = pl.lit(pl.Series(plan.topics, dtype=pl.String).str.to_lowercase()).gather("topic")
     named = pl.col("term").str.to_lowercase().str.starts_with(name.str.strip_suffix("s"))
-    quality = pl.col("confidence") + 0.15 * (overall * pl.col("verdict") + readable + named)
+    foreign = pl.col("language").ne_missing(plan.language)
+    merits = overall * pl.col("verdict") + readable + named - foreign
+    quality = pl.col("confidence") + 0.15 * merits
     return mentions.filter(pl.col("verdict") != 0).select(
         *_SIDE, "key", "quote", "stars", "date", "group", quality=quality.round(2)
     )

@@ -55,7 +55,7 @@ def summarise(rows: pl.DataFrame, plan: Plan, model: Model) -> Summary:
         reviews=reviews.group_by(_REVIEW_CELL).agg(pl.sum("hundredths"), n=_count()),
         mentions=mentions.group_by(_MENTION_CELL).agg(n=_count()),
         cross_products=_cross_products(originals, mentions, plan),
-        evidence=evidence.gather(originals, opinions, mentions, plan.topics),
+        evidence=evidence.gather(originals, opinions, mentions, plan),
     )
 
 
@@ -135,7 +135,9 @@ def _mentions(opinions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
     chosen = opinions.select("review", "topic", "verdict", "term", "phrase", "quote", "confidence")[
         clearest["opinion"].sort()
     ]
-    about = reviews.select("key", "period", "compared", "stars", "date", "group", "p_positive")
+    about = reviews.select(
+        "key", "period", "compared", "stars", "date", "group", "language", "p_positive"
+    )
     return chosen.hstack(about[chosen["review"]])
 
 

@@ -41,6 +41,8 @@ class Plan:
     scope: Scope
     catalogue: TopicCatalogue
     topics: tuple[str, ...]
+    #: The commonest in the sample.
+    language: str | None
     periods: Periods
     groups: tuple[str, ...]
     groups_are_versions: bool
@@ -116,6 +118,7 @@ def make_plan(whole: Survey, scope: Scope, topics_file: str | Path | None = None
         scope=scope,
         catalogue=catalogue,
         topics=catalogue.names[:MOST_TOPICS],
+        language=next(iter(sample["language"].drop_nulls().mode().sort()), None),
         periods=Periods.covering(whole.days),
         groups=_latest_versions(whole.groups) if versions else _largest_groups(whole.groups),
         groups_are_versions=versions,
