@@ -13,10 +13,12 @@ from plaudit.text.tokens import KIND, token_space, tokenise
 from training.corpora import CORPORA, pool
 from training.sentences import written_sentences
 
-WORDS_PER_SET = 60_000
-# The languages with little text, and the written reviews, are repeated up to these.
-WORDS_PER_LANGUAGE = 14_000
-REPEATS_OF_WRITTEN = 12
+WORDS_PER_SET = 30_000
+# Languages with little text are repeated up to this, and the few written reviews many times over.
+LEAST_WORDS_PER_LANGUAGE, WORDS_PER_SENTENCE = 8_000, 8
+REPEATS_OF_WRITTEN = 20
+# Regression gives a rare spelling little weight however foreign it is. Naive Bayes adds some.
+NAIVE_BAYES_SHARE, SMOOTHING = 0.1, 0.3
 LONGEST_SNIPPET = 4
 
 
@@ -58,9 +60,9 @@ def other_languages() -> pl.DataFrame:
 
 def main() -> None:
     english = [snippets(rows["text"], WORDS_PER_SET, 0) for rows in pool("en").values()]
-    english += [written_sentences("en")["text"]] * 3
+    english += [written_sentences(name)["text"] for name in ("en", "en-expressions")] * 2
     other = [
-        snippets(rows["text"], max(WORDS_PER_LANGUAGE, 15 * len(rows)), 0)
+        snippets(rows["text"], max(LEAST_WORDS_PER_LANGUAGE, WORDS_PER_SENTENCE * len(rows)), 0)
         for _, rows in other_languages().group_by("language", maintain_order=True)
     ]
     other += [written_sentences("other")["text"]] * REPEATS_OF_WRITTEN
@@ -69,8 +71,13 @@ def main() -> None:
 
     is_english = np.repeat([True, False], [sum(map(len, english)), sum(map(len, other))])
     model = LogisticRegression(C=0.3, fit_intercept=False, solver="liblinear", dual=True)
-    model.set_params(random_state=0, tol=0.1).fit(features(pl.concat(english + other)), is_english)
-    steps = np.round(model.coef_[0] * languages.STEPS_PER_NAT).clip(-127, 127)
+    counts = features(pl.concat(english + other))
+    model.set_params(random_state=0, tol=0.1).fit(counts, is_english)
+    in_english, in_others = counts.T @ is_english, counts.T @ ~is_english
+    in_others *= in_english.sum() / in_others.sum()
+    ratios = np.log((in_english + SMOOTHING) / (in_others + SMOOTHING))
+    evidence = model.coef_[0] + NAIVE_BAYES_SHARE * ratios
+    steps = np.round(evidence * languages.STEPS_PER_NAT).clip(-127, 127)
     np.save(languages.EVIDENCE_PATH, steps.astype(np.int8))
 
 

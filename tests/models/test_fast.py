@@ -115,9 +115,9 @@ def test_it_scores_like_a_scikit_learn_classifier(tmp_path):
 @pytest.mark.parametrize(
     "change",
     [
-        {"keys": np.zeros(10, np.uint16)},
-        {"weights": np.zeros((10, 3), np.int8)},
-        {"roles": np.zeros((2, 2, 2, 2), np.float32)},
+        {"entries": np.zeros(10, np.uint64)},
+        {"entries": np.zeros(1 << 20, np.uint8)},
+        {"steps": np.zeros(8, np.float32)},
         {"calibration": np.full(5, np.nan)},
         {"calibration": np.zeros(5)},
     ],

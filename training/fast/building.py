@@ -6,23 +6,27 @@ import numpy as np
 import polars as pl
 
 from plaudit.models.fast import Calibration, FastModel
+from plaudit.models.fast_kernel import CHECK_SHIFT, WEIGHT_BITS
 from plaudit.text.buffer import TextBuffer
 from training.fast.calibrating import calibrate
 from training.fast.examples import examples
 from training.fast.fitting import fit_weights
-from training.fast.roles import role_table
-from training.fast.vocabulary import choose_keys
+from training.fast.roles import step_table
+from training.fast.vocabulary import blank_entries
 
 HELD_OUT = ("en/android_apps", "en/cebab", "en/hotels", "zh/hotpot", "zh/nlpcc2014", "ja/amazon")
-# Weights are rounded to 8 bits, which costs no accuracy and keeps the table in the cache.
-STEPS_PER_UNIT = 14
+# Rounding the weights this coarsely costs no accuracy, and the file compresses to a third.
+WEIGHT_UNITS = 14
 
 
 def _fit(rows: pl.DataFrame, calibration: Calibration) -> FastModel:
     texts = TextBuffer.from_series(rows["text"])
-    keys, roles = choose_keys(rows, texts), role_table()
-    steps = np.round(fit_weights(rows, texts, keys, roles) * STEPS_PER_UNIT)
-    return FastModel(keys, roles, steps.clip(-127, 127).astype(np.int8), calibration)
+    entries, steps = blank_entries(rows, texts), step_table()
+    weights = np.round(fit_weights(rows, texts, entries, steps) * WEIGHT_UNITS).astype(np.int64)
+    # A negative weight borrows from the fields above it, but must not from the check.
+    below_check = (1 << CHECK_SHIFT) - 1
+    packed = entries + (weights @ (1 << WEIGHT_BITS * np.arange(3))).astype(np.uint64)
+    return FastModel(entries - (entries & below_check) + (packed & below_check), steps, calibration)
 
 
 def held_out_model() -> FastModel:

@@ -4,15 +4,15 @@ import numpy as np
 import polars as pl
 
 from plaudit.models.fast_kernel import (
-    EMPHASIS,
+    CHECK_BITS,
     OPINION,
     SENTIMENT,
     SLOTS,
     WHEN_NEGATED,
     context_space,
+    if_known,
     multipliers,
-    read_context,
-    total_evidence,
+    weigh_tokens,
 )
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import character_table
@@ -38,10 +38,15 @@ WEIGHT, SQUARES, RATE = range(3)
 
 @inlined
 def _read(reading, text):
-    data, starts, ends, table, keys, roles, tokens, slots, context = reading
-    count = hash_features(data, starts[text], ends[text], table, tokens, slots)
-    scale = read_context(tokens, slots, count, keys, roles, context)
-    return count, scale, slots, context
+    """A text's tokens in context, the slots of their features (0 if unknown), and its scale."""
+    data, starts, ends, table, entries, steps, tokens, features, context = reading
+    count = hash_features(data, starts[text], ends[text], table, tokens, features)
+    _, _, scale = weigh_tokens(tokens, features, count, entries, steps, context)
+    for row in range(count):
+        for column in range(FEATURES_PER_TOKEN):
+            known = if_known(features[row, column], context[row].entries[column]) != 0
+            features[row, column] = (features[row, column] >> CHECK_BITS) * known
+    return count, scale, features, context
 
 
 @kernel
@@ -51,7 +56,7 @@ def _count_classes(reading, labels, last_seen, counts):
         count, _, slots, context = _read(reading, text)
         target, weight = labels[text]
         for row in range(count):
-            factors = multipliers(context, row)
+            factors = multipliers(context[row])
             for slot in slots[row]:
                 if last_seen[slot] == text:
                     continue
@@ -84,15 +89,23 @@ def _descend(reading, labels, order, state, rate, seed):
             scale /= 1 - DROPOUT
             for row in range(count):
                 seed = (seed * 1103515245 + 12345) % 2**31
-                context[row, EMPHASIS] *= seed >= DROPOUT * 2**31
+                context[row].emphasis *= seed >= DROPOUT * 2**31
 
-        sentiment, opinion = total_evidence(slots, context, count, state[:, WEIGHT])
+        sentiment = opinion = 0.0
+        for row in range(count):
+            factors = multipliers(context[row])
+            for slot in slots[row]:
+                weights = state[slot, WEIGHT]
+                sentiment += factors[SENTIMENT] * weights[SENTIMENT]
+                sentiment += factors[WHEN_NEGATED] * weights[WHEN_NEGATED]
+                opinion += factors[OPINION] * weights[OPINION]
+
         target, weight, has_opinion, opinion_weight, from_stars = labels[text]
         error = _chance(sentiment * scale) - target
         error *= weight * (1 - abs(error)) ** (DOUBT * from_stars)
         errors = error, error, (_chance(opinion * scale) - has_opinion) * opinion_weight
         for row in range(count):
-            factors = multipliers(context, row)
+            factors = multipliers(context[row])
             for column in (SENTIMENT, WHEN_NEGATED, OPINION):
                 gradient = errors[column] * scale * factors[column]
                 if abs(gradient) > LEAST_GRADIENT:
@@ -117,12 +130,12 @@ def _starting_state(examples: pl.DataFrame, reading: tuple, used: np.ndarray) ->
 
 
 def fit_weights(
-    examples: pl.DataFrame, texts: TextBuffer, keys: np.ndarray, roles: np.ndarray
+    examples: pl.DataFrame, texts: TextBuffer, entries: np.ndarray, steps: np.ndarray
 ) -> np.ndarray:
     tokens = token_space(texts.starts, texts.ends)
     room = tokens, feature_space(tokens), context_space(tokens)
-    reading = texts.data, texts.starts, texts.ends, character_table(), keys, roles, *room
-    state = _starting_state(examples, reading, used=np.flatnonzero(keys[1:]) + 1)
+    reading = texts.data, texts.starts, texts.ends, character_table(), entries, steps, *room
+    state = _starting_state(examples, reading, used=entries != 0)
 
     from_stars = examples["kind"] == "review"
     visits = np.where(from_stars, 1, SENTENCE_VISITS)

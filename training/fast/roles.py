@@ -9,25 +9,22 @@ from pathlib import Path
 
 import numpy as np
 
-from plaudit.models.fast_kernel import EMPHASIS, KEEP, PLAIN, PUSH, ROLES
+from plaudit.models.fast_kernel import ROLES, STEP
 
 CUES = Path(__file__).with_name("cues")
 
 
 def _step(scope: float, reach: float = 0.96, negation: float = 0, emphasis: float = 0):
     """Keep `scope` of the negation and `reach` of the emphasis so far, and add some of each."""
-    step = np.empty((2, 2))
-    step[KEEP, PLAIN], step[PUSH, PLAIN] = scope, 1 - scope - negation
     # Emphasis rests at a half in each direction, which makes 1 together.
-    step[KEEP, EMPHASIS], step[PUSH, EMPHASIS] = reach, (1 - reach) / 2 + emphasis
-    return step
+    return scope, 1 - scope - negation, reach, (1 - reach) / 2 + emphasis
 
 
 WORD, CHARACTER, BOUNDARY = _step(0.8), _step(0.87, 0.976), _step(0)
 NEGATING, SUPPOSING = _step(0, negation=1), _step(0, negation=0.4)
 
 # Forwards, then backwards. The kernel knows the first three by their place. Where two cues end at
-# one token, the later role wins.
+# one token, the longer counts.
 STEPS = {
     "word": (WORD, WORD),
     "character": (CHARACTER, CHARACTER),
@@ -45,10 +42,9 @@ STEPS = {
 }
 
 
-def role_table() -> np.ndarray:
-    table = np.zeros((ROLES, 2, 2, 2), np.float32)
-    table[: len(STEPS)] = list(STEPS.values())
-    return table
+def step_table() -> np.ndarray:
+    steps = [step for pair in STEPS.values() for step in pair]
+    return np.array(steps + [WORD] * (2 * ROLES - len(steps)), STEP)
 
 
 def cue_roles() -> dict[str, int]:

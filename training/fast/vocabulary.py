@@ -5,11 +5,18 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from plaudit.models.fast_kernel import CHECK_MASK, ROLE_BITS, SLOT_BITS, SLOTS
+from plaudit.models.fast_kernel import CHECK_BITS, CHECK_MASK, CHECK_SHIFT, ROLE_SHIFT, ROLES, SLOTS
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import DIGIT, character_table
 from plaudit.text.compiling import kernel
-from plaudit.text.ngrams import STEM_OR_FOURGRAM, TRIGRAM, UNIGRAM, feature_space, hash_features
+from plaudit.text.ngrams import (
+    FEATURES_PER_TOKEN,
+    STEM_OR_FOURGRAM,
+    TRIGRAM,
+    UNIGRAM,
+    feature_space,
+    hash_features,
+)
 from plaudit.text.tokens import END, KIND, START, token_space
 from training.fast.roles import cue_roles
 
@@ -29,16 +36,33 @@ def _phrase_hashes(data, starts, ends, table, tokens, features, hashes):
         count -= tokens[count - 1, START] == tokens[count - 1, END]  # The added full stop.
         if count > TRIGRAM + 1:
             raise ValueError("a cue has more than three tokens")
-        hashes[text] = features[count - 1, count - 1], features[count - 1, STEM_OR_FOURGRAM]
+        for column in range(FEATURES_PER_TOKEN):
+            if column < count or column == STEM_OR_FOURGRAM:
+                hashes[text, column] = features[count - 1, column]
 
 
 def phrase_hashes(phrases: list[str]) -> np.ndarray:
-    """The hash of each phrase, and that of its last word's stem."""
+    """The features that end at each phrase's last token, with 0 for n-grams longer than it."""
     texts = TextBuffer.from_series(pl.Series(phrases))
-    tokens, hashes = token_space(texts.starts, texts.ends), np.empty((len(texts), 2), np.uint32)
-    room = tokens, feature_space(tokens)
-    _phrase_hashes(texts.data, texts.starts, texts.ends, character_table(), *room, hashes)
-    return hashes.T
+    tokens = token_space(texts.starts, texts.ends)
+    hashes = np.zeros((len(texts), FEATURES_PER_TOKEN), np.uint32)
+    room = tokens, feature_space(tokens), hashes
+    _phrase_hashes(texts.data, texts.starts, texts.ends, character_table(), *room)
+    return hashes
+
+
+def _role_changes() -> dict[int, int]:
+    """The kernel adds up roles, so a cue holds its difference from the shorter cues that end it."""
+    cues, changes = cue_roles(), {}
+    ngrams = [list(filter(None, row[: TRIGRAM + 1])) for row in phrase_hashes(list(cues)).tolist()]
+    for (*endings, own), role in sorted(
+        zip(ngrams, cues.values(), strict=True), key=lambda cue: len(cue[0])
+    ):
+        changes[own] = (role - sum(changes.get(ending, 0) for ending in endings)) % ROLES
+    assert len({hashed >> CHECK_BITS for hashed in changes}) == len(changes), (
+        "two cues share a slot"
+    )
+    return changes
 
 
 def proper_names(examples: pl.DataFrame) -> list[str]:
@@ -86,14 +110,14 @@ def _count(data, starts, ends, table, tokens, features, targets, weights, blind,
                 cell.positive += weight * targets[text]
 
 
-def choose_keys(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
-    """The keys of the n-grams that say most, with the cues and their roles.
+def blank_entries(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
+    """Entries, with no weights yet, for the n-grams that say most, and for the cues.
 
     None holds a proper name or a word for a man or a woman, so these cannot move a score.
     """
     blind = np.zeros(1 << BLIND_BITS, np.bool_)
-    names, name_stems = phrase_hashes(PEOPLE.read_text("utf-8").split() + proper_names(examples))
-    blind[names >> 32 - BLIND_BITS] = True
+    names = phrase_hashes(PEOPLE.read_text("utf-8").split() + proper_names(examples))
+    blind[names[:, UNIGRAM] >> 32 - BLIND_BITS] = True
     candidates = np.zeros(1 << CANDIDATE_BITS, CANDIDATE)
     tokens = token_space(texts.starts, texts.ends)
     labels = examples["target"].to_numpy(), examples["weight"].to_numpy()
@@ -101,14 +125,15 @@ def choose_keys(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
     _count(*spans, character_table(), tokens, feature_space(tokens), *labels, blind, candidates)
 
     found = candidates[candidates["weight"] >= LEAST_WEIGHT]
-    found = found[~np.isin(found["hash"], name_stems)]
+    found = found[~np.isin(found["hash"], names[:, STEM_OR_FOURGRAM])]
     lean = np.log((found["positive"] + 2) / (found["weight"] - found["positive"] + 2))
     worth = found["weight"] ** 0.7 * (np.abs(lean) + 0.3)
     best_last = found["hash"][np.argsort(worth, kind="stable")[-MOST_NGRAMS:]]
 
-    cues = cue_roles()
-    hashes = np.concatenate([best_last, phrase_hashes(list(cues))[0]])
-    roles = np.concatenate([np.zeros_like(best_last), list(cues.values())])
-    keys = np.zeros(SLOTS, np.uint16)
-    keys[hashes >> 32 - SLOT_BITS] = (hashes & CHECK_MASK) << ROLE_BITS | roles
-    return keys
+    cues = _role_changes()
+    hashes = np.concatenate([best_last, list(cues)]).astype(np.uint64)
+    roles = np.concatenate([np.zeros_like(best_last), list(cues.values())]).astype(np.uint64)
+    entries = np.zeros(SLOTS, np.uint64)
+    entries[hashes >> CHECK_BITS] = (hashes & CHECK_MASK) << CHECK_SHIFT | roles << ROLE_SHIFT
+    entries[0] = 0  # Where the kernel sends a feature that it does not use.
+    return entries

@@ -4,10 +4,13 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.models.contract import Model
+from plaudit.models.corpus import Corpus
+from plaudit.models.tokenising import tokens
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.spans import characters_before, span_strings
+from plaudit.text.tokens import END, START
 
-# A token is left out where it weighs less than this share of its review's heaviest.
+# A word is left out where it weighs less than this share of its review's heaviest.
 LEAST_SHARE = 0.12
 PHRASES_IN_A_LINE = 5
 
@@ -22,7 +25,7 @@ def weighed_words(texts: pl.Series, model: Model) -> pl.DataFrame:
     buffer = TextBuffer.from_series(texts)
     weighed = model.token_weights(buffer)
     if "orientation" not in weighed:  # Those are whole phrases already.
-        weighed = _join_neighbours(weighed)
+        weighed = _join_neighbours(_by_word(weighed, buffer))
     weighed = weighed.filter(pl.col("weight") != 0).sort("row", "start")
 
     origins = buffer.starts[weighed["row"].to_numpy()]
@@ -37,12 +40,27 @@ def weighed_words(texts: pl.Series, model: Model) -> pl.DataFrame:
     ).sort("review", -pl.col("weight").abs(), "start")
 
 
-def _join_neighbours(tokens: pl.DataFrame) -> pl.DataFrame:
-    """Adjacent tokens that pull one way are one phrase: "not working", or the halves of 不错."""
-    row, start, end, weight = map(pl.col, ("row", "start", "end", "weight"))
-    heavy = tokens.filter(end > start).filter(
-        weight.abs() >= LEAST_SHARE * weight.abs().max().over("row")
+def _by_word(weighed: pl.DataFrame, texts: TextBuffer) -> pl.DataFrame:
+    """Add up the characters of each Chinese or Japanese word, so that no phrase cuts one."""
+    found = tokens(Corpus(texts), "words")
+    spans = {"row": found.rows, "start": found.values[:, START], "end": found.values[:, END]}
+    words = pl.DataFrame(spans).cast(pl.Int64)
+    weights = weighed.filter(pl.col("end") > pl.col("start")).cast(
+        {"row": pl.Int64, "start": pl.Int64}
     )
+    return (
+        weights.sort("row", "start")
+        .select("row", "weight", at="start", at_least="end")
+        .join_asof(words, left_on="at", right_on="start", by="row", check_sortedness=False)
+        .group_by("row", "start")
+        .agg(pl.max_horizontal("end", "at_least").max(), pl.col("weight").sum())
+    )
+
+
+def _join_neighbours(words: pl.DataFrame) -> pl.DataFrame:
+    """Adjacent words that pull one way are one phrase, such as "not working"."""
+    row, start, end, weight = map(pl.col, ("row", "start", "end", "weight"))
+    heavy = words.filter(weight.abs() >= LEAST_SHARE * weight.abs().max().over("row"))
     apart = (row != row.shift()) | (start > end.shift() + 1) | (weight * weight.shift() < 0)
     return (
         heavy.sort("row", "start")

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plaudit.models.contract import TOKEN_WEIGHTS, ReadyModel, Verdicts
-from plaudit.models.fast_kernel import ROLES, SLOTS, context_space, score_texts, share_out
+from plaudit.models.fast_kernel import ROLES, SLOTS, STEP, context_space, score_texts, share_out
 from plaudit.models.storage import SavedModel, read_model, write_model
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import character_table
@@ -55,9 +55,8 @@ class Calibration(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FastModel(ReadyModel):
-    keys: NDArray[np.uint16] = field(repr=False)
-    roles: NDArray[np.float32] = field(repr=False)
-    weights: NDArray[np.int8] = field(repr=False)
+    entries: NDArray[np.uint64] = field(repr=False)
+    steps: NDArray[Any] = field(repr=False)
     calibration: Calibration = field(repr=False)
 
     scores_any_language = False
@@ -78,9 +77,11 @@ class FastModel(ReadyModel):
         scores = np.empty((len(texts), 3))
         spans, shares = [np.empty((0, 2), np.uint32)], [np.empty(0)]
         for row in range(len(texts)):
-            tokens, slots, context = self._score(texts, slice(row, row + 1), scores[row : row + 1])
+            tokens, features, context = self._score(
+                texts, slice(row, row + 1), scores[row : row + 1]
+            )
             shares.append(np.zeros(int(scores[row, 2])))
-            share_out(tokens, slots, context, self.weights, shares[-1])
+            share_out(tokens, features, context, self.steps, shares[-1])
             spans.append(tokens[: len(shares[-1]), START : END + 1].copy())
         evidence = Evidence(*scores.T)
         rows = np.repeat(np.arange(len(texts)), evidence.tokens.astype(int))
@@ -96,12 +97,12 @@ class FastModel(ReadyModel):
         starts, ends = texts.starts[rows], texts.ends[rows]
         tokens = token_space(starts, ends)
         room = tokens, feature_space(tokens), context_space(tokens)
-        tables = character_table(), self.keys, self.roles, self.weights
+        tables = character_table(), self.entries, self.steps
         score_texts(texts.data, starts, ends, *tables, *room, scores)
         return room
 
     def to_saved(self) -> SavedModel:
-        arrays = {"keys": self.keys, "roles": self.roles, "weights": self.weights}
+        arrays = {"entries": self.entries, "steps": self.steps.view(np.float32)}
         return SavedModel("fast", {}, arrays | {"calibration": np.array(self.calibration)})
 
     def save(self, path: str | Path) -> None:
@@ -114,9 +115,8 @@ class FastModel(ReadyModel):
         if calibration.knee <= 0:
             raise ValueError("its calibration is impossible")
         return cls(
-            saved.array("keys", np.uint16, SLOTS),
-            saved.array("roles", np.float32, ROLES, 2, 2, 2),
-            saved.array("weights", np.int8, SLOTS, 3),
+            saved.array("entries", np.uint64, SLOTS),
+            saved.array("steps", np.float32, 2 * ROLES * len(STEP)).view(STEP),
             calibration,
         )
 

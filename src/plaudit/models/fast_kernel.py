@@ -10,142 +10,132 @@ the end of its clause.
 from typing import Any
 
 import numpy as np
-from numpy import float32, uint32, uint64
+from numpy import float32, int16, int64, uint64
 from numpy.typing import NDArray
 
 from plaudit.text.characters import DIGIT, PUNCTUATION
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.ngrams import (
-    BIGRAM,
-    FEATURES_PER_TOKEN,
-    STEM_OR_FOURGRAM,
-    TRIGRAM,
-    UNIGRAM,
-    hash_features,
-)
+from plaudit.text.ngrams import FEATURES_PER_TOKEN, STEM_OR_FOURGRAM, hash_features
 from plaudit.text.tokens import KIND
 
-# A feature is known if the key in its slot holds its hash's low bits. Unknown ones, most names
-# among them, are sent to slot 0, which holds nothing.
-SLOT_BITS = 20
+# The top bits of a feature's hash choose a slot, and the rest must match the entry in it. Unknown
+# n-grams, most names among them, so count for nothing.
+SLOT_BITS, CHECK_BITS = 20, 12
 SLOTS = 1 << SLOT_BITS
-ROLE_BITS = 4
-ROLES = 1 << ROLE_BITS
-CHECK_MASK = (1 << 16 - ROLE_BITS) - 1
+CHECK_MASK = (1 << CHECK_BITS) - 1
 
-# The columns of the weights: a feature's sentiment, what is added when it is negated (beyond the
-# change of sign), and how much it shows that there is an opinion at all.
+# An entry is one integer, so that a look-up is one load and one addition sums all that it holds.
+# From the bottom: 16 bits for each of three weights, 4 for a cue's role, and the check.
 SENTIMENT, WHEN_NEGATED, OPINION = range(3)
+WEIGHT_BITS, ROLE_SHIFT, CHECK_SHIFT = 16, 48, 52
+# Added before a field is read, this pays back what negative weights below it have borrowed.
+HALVES = 0x8000_8000_8000
+# All ones at 0. The compiler makes any comparison a branch, mispredicted half the time.
+MATCH_MASKS = -(np.arange(CHECK_MASK + 1) == 0).astype(np.int8)
+WORD_MASKS = -(np.arange(256) >= DIGIT).astype(np.int8)
 
-# `roles[role, direction, KEEP or PUSH, PLAIN or EMPHASIS]`. Plainness is 1 less negation: running
-# values that rest at zero would decay into the slow denormal numbers.
-FORWARDS, BACKWARDS = KEEP, PUSH = PLAIN, EMPHASIS = range(2)
+ROLES = 16
 WORD_ROLE, CHARACTER_ROLE, EDGE_ROLE = range(3)
+
+# Records, since their layout is known when compiling and a table's width is not. Plainness is 1
+# less negation: values that rest at zero would decay into the slow denormal numbers.
+STEP = np.dtype(
+    [(f"{does}_{value}", "f4") for value in ("plain", "emphasis") for does in ("keep", "push")]
+)
+CONTEXT = np.dtype(
+    [
+        ("entries", "u8", FEATURES_PER_TOKEN),
+        ("weights", "u8"),
+        ("role", "u8"),
+        ("plain", "f4"),
+        ("emphasis", "f4"),
+    ]
+)
+FORWARDS, BACKWARDS = range(2)
+FARTHEST_CUE = 12
 LEAST_EMPHASIS = float32(0.1)
 
-# The columns of a token's context.
-NEGATION, ROLE = PLAIN, 2
-
 # Longer texts hold more evidence, but not in proportion.
-LENGTH_POWER = -0.6
+LENGTH_POWER = float32(-0.6)
 
 
-def context_space(tokens: NDArray[np.uint32]) -> NDArray[np.float32]:
-    return np.empty((len(tokens), 3), float32)
-
-
-@inlined
-def _look_up(
-    features: NDArray[np.uint32], row: Any, column: int, keys: NDArray[np.uint16], role: Any
-) -> Any:
-    """Replace a feature's hash with its slot. Gives its role if it is a cue, or else `role`."""
-    hashed = features[row, column]
-    slot = uint32(hashed >> 32 - SLOT_BITS)
-    key = keys[slot]
-    # Masks, since a branch here would be mispredicted half the time.
-    known = np.int64((key >> ROLE_BITS ^ hashed) & CHECK_MASK) - 1 >> 63
-    features[row, column] = slot & known
-    return max(role, key & known & ROLES - 1)
+def context_space(tokens: NDArray[np.uint32]) -> NDArray[Any]:
+    return np.empty(len(tokens), CONTEXT)
 
 
 @inlined
-def read_context(
-    tokens: NDArray[np.uint32],
-    features: NDArray[np.uint32],
-    count: int,
-    keys: NDArray[np.uint16],
-    roles: NDArray[np.float32],
-    context: NDArray[np.float32],
-) -> float:
-    """Turn features into slots and fill in each token's context. Gives the scale of their sum."""
-    plain, emphasis = float32(1), roles[EDGE_ROLE, FORWARDS, PUSH, EMPHASIS]
-    for index in range(count):
-        row = uint64(index)
-        role = np.int64(tokens[row, KIND] < DIGIT)
-        role = _look_up(features, row, UNIGRAM, keys, role)
-        role = _look_up(features, row, BIGRAM, keys, role)
-        role = _look_up(features, row, TRIGRAM, keys, role)
-        if tokens[row, KIND] >= DIGIT:
-            _look_up(features, row, STEM_OR_FOURGRAM, keys, role)
-        else:  # Runs of four characters add time but no accuracy.
-            features[row, STEM_OR_FOURGRAM] = 0
-        context[row, PLAIN], context[row, EMPHASIS], context[row, ROLE] = plain, emphasis, role
-        step = roles[uint64(role), FORWARDS]
-        plain = plain * step[KEEP, PLAIN] + step[PUSH, PLAIN]
-        emphasis = emphasis * step[KEEP, EMPHASIS] + step[PUSH, EMPHASIS]
-
-    plain, emphasis = float32(1), roles[EDGE_ROLE, BACKWARDS, PUSH, EMPHASIS]
-    length = float32(1)
-    for index in range(count):
-        row = uint64(count - 1 - index)
-        context[row, NEGATION] = float32(1) - context[row, PLAIN] * plain
-        context[row, EMPHASIS] = max(context[row, EMPHASIS] + emphasis, LEAST_EMPHASIS)
-        length += context[row, EMPHASIS]
-        step = roles[uint64(np.int64(context[row, ROLE])), BACKWARDS]
-        plain = plain * step[KEEP, PLAIN] + step[PUSH, PLAIN]
-        emphasis = emphasis * step[KEEP, EMPHASIS] + step[PUSH, EMPHASIS]
-    return length ** float32(LENGTH_POWER)
+def if_known(hashed: Any, entry: Any) -> Any:
+    """The entry in a feature's slot if it is that feature's own, or else 0."""
+    return entry & uint64(int64(MATCH_MASKS[uint64((entry >> CHECK_SHIFT ^ hashed) & CHECK_MASK)]))
 
 
 @inlined
-def multipliers(context: NDArray[np.float32], row: Any) -> tuple[Any, Any, Any]:
-    """What a token's weights are multiplied by, for each of their columns."""
-    emphasis = context[row, EMPHASIS]
-    negated = emphasis * context[row, NEGATION]
-    return emphasis - negated - negated, negated, emphasis
-
-
-@inlined
-def _token_weight(slots: NDArray[np.uint32], row: Any, weights: NDArray[Any], column: int) -> Any:
-    return float32(
-        weights[slots[row, UNIGRAM], column]
-        + weights[slots[row, BIGRAM], column]
-        + weights[slots[row, TRIGRAM], column]
-        + weights[slots[row, STEM_OR_FOURGRAM], column]
+def unpack(weights: Any) -> tuple[Any, Any, Any]:
+    """The three weights of an entry or a sum of entries, allowing for what negative ones borrow."""
+    return (
+        float32(int16(weights)),
+        float32(int16(weights + uint64(0x8000) >> uint64(WEIGHT_BITS))),
+        float32(int16(weights + uint64(0x80008000) >> uint64(2 * WEIGHT_BITS))),
     )
 
 
 @inlined
-def token_evidence(
-    slots: NDArray[np.uint32], context: NDArray[np.float32], row: Any, weights: NDArray[Any]
-) -> tuple[Any, Any]:
-    """What a token adds to its text's sentiment, and to the evidence of an opinion."""
-    signed, negated, emphasis = multipliers(context, row)
-    sentiment = signed * _token_weight(slots, row, weights, SENTIMENT)
-    sentiment += negated * _token_weight(slots, row, weights, WHEN_NEGATED)
-    return sentiment, emphasis * _token_weight(slots, row, weights, OPINION)
+def multipliers(token: Any) -> tuple[Any, Any, Any]:
+    """What each of a token's weights is multiplied by. Negation turns its sentiment round."""
+    negated = token.emphasis - token.emphasis * token.plain
+    return token.emphasis - negated - negated, negated, token.emphasis
 
 
 @inlined
-def total_evidence(
-    slots: NDArray[np.uint32], context: NDArray[np.float32], count: int, weights: NDArray[Any]
-) -> tuple[float, float]:
-    sentiment = opinion = 0.0
+def _advance(plain: Any, emphasis: Any, step: Any) -> tuple[Any, Any]:
+    return (
+        plain * step.keep_plain + step.push_plain,
+        emphasis * step.keep_emphasis + step.push_emphasis,
+    )
+
+
+@inlined
+def weigh_tokens(
+    tokens: NDArray[np.uint32],
+    features: NDArray[np.uint32],
+    count: int,
+    entries: NDArray[np.uint64],
+    steps: NDArray[Any],
+    context: NDArray[Any],
+) -> tuple[Any, Any, Any]:
+    """Fill in each token's context. Gives the sums of sentiment and opinion, and their scale."""
+    # Fetching has a loop to itself, so that many misses of the cache are waited for at once.
     for index in range(count):
-        evidence = token_evidence(slots, context, uint64(index), weights)
-        sentiment += evidence[0]
-        opinion += evidence[1]
-    return sentiment, opinion
+        row = uint64(index)
+        # Runs of four characters add no accuracy.
+        features[row, STEM_OR_FOURGRAM] &= WORD_MASKS[tokens[row, KIND]]
+        for column in range(FEATURES_PER_TOKEN):
+            context[row].entries[column] = entries[uint64(features[row, column] >> CHECK_BITS)]
+
+    plain, emphasis = float32(1), steps[2 * EDGE_ROLE + FORWARDS].push_emphasis
+    for index in range(count):
+        row = uint64(index)
+        token, word_mask = context[row], WORD_MASKS[tokens[row, KIND]]
+        weights = uint64(0)
+        for column in range(FEATURES_PER_TOKEN):
+            weights += if_known(features[row, column], token.entries[column])
+        role = (weights + uint64(HALVES)) >> ROLE_SHIFT & ROLES - 1
+        token.weights, token.role = weights, role | (role == 0) & (word_mask + 1)
+        token.plain, token.emphasis = plain, emphasis
+        plain, emphasis = _advance(plain, emphasis, steps[uint64(2 * token.role + FORWARDS)])
+
+    plain, emphasis = float32(1), steps[2 * EDGE_ROLE + BACKWARDS].push_emphasis
+    sentiment = opinion = length = float32(0)
+    for index in range(count):
+        token = context[uint64(count - 1 - index)]
+        token.plain *= plain
+        token.emphasis = max(token.emphasis + emphasis, LEAST_EMPHASIS)
+        by, weight = multipliers(token), unpack(token.weights)
+        sentiment += by[SENTIMENT] * weight[SENTIMENT] + by[WHEN_NEGATED] * weight[WHEN_NEGATED]
+        opinion += by[OPINION] * weight[OPINION]
+        length += token.emphasis
+        plain, emphasis = _advance(plain, emphasis, steps[uint64(2 * token.role + BACKWARDS)])
+    return sentiment, opinion, (length + float32(1)) ** LENGTH_POWER
 
 
 @kernel
@@ -154,46 +144,63 @@ def score_texts(
     starts: NDArray[np.int64],
     ends: NDArray[np.int64],
     table: NDArray[np.uint32],
-    keys: NDArray[np.uint16],
-    roles: NDArray[np.float32],
-    weights: NDArray[np.int8],
+    entries: NDArray[np.uint64],
+    steps: NDArray[Any],
     tokens: NDArray[np.uint32],
     features: NDArray[np.uint32],
-    context: NDArray[np.float32],
+    context: NDArray[Any],
     scores: NDArray[np.float64],
 ) -> None:
     """Write each text's sentiment, evidence of an opinion and number of tokens to `scores`."""
     for text in range(len(starts)):
         count = hash_features(data, starts[text], ends[text], table, tokens, features)
-        scale = read_context(tokens, features, count, keys, roles, context)
-        sentiment, opinion = total_evidence(features, context, count, weights)
-        scores[text, 0], scores[text, 1], scores[text, 2] = (
-            sentiment * scale,
-            opinion * scale,
-            count,
-        )
+        sentiment, opinion, scale = weigh_tokens(tokens, features, count, entries, steps, context)
+        scores[text, 0], scores[text, 1] = sentiment * scale, opinion * scale
+        scores[text, 2] = count
+
+
+@inlined
+def _reach_of_negation(context: NDArray[Any], steps: NDArray[Any], row: int, direction: int) -> int:
+    """The cue that negates a token by a push in this direction, or else the token itself."""
+    other = row
+    for _ in range(FARTHEST_CUE):
+        if context[other].plain > 0.6:
+            break
+        other += 1 if direction == BACKWARDS else -1
+        if not 0 <= other < len(context):
+            break
+        step = steps[uint64(2 * context[other].role + direction)]
+        if step.keep_plain + step.push_plain < 0.9:
+            return other
+    return row
 
 
 @kernel
 def share_out(
     tokens: NDArray[np.uint32],
-    slots: NDArray[np.uint32],
-    context: NDArray[np.float32],
-    weights: NDArray[np.int8],
+    features: NDArray[np.uint32],
+    context: NDArray[Any],
+    steps: NDArray[Any],
     shares: NDArray[np.float64],
 ) -> None:
-    """After `score_texts` on one text, split each n-gram's sentiment among its tokens."""
+    """After `score_texts` on one text, split each n-gram's sentiment among its words.
+
+    Those that negate it count too, so that the credit goes to "not bad" rather than "bad".
+    """
+    context = context[: len(shares)]
     for row in range(len(shares)):
-        signed, negated, _ = multipliers(context, row)
+        by = multipliers(context[row])
+        earlier_cue = _reach_of_negation(context, steps, row, FORWARDS)
+        end = _reach_of_negation(context, steps, row, BACKWARDS) + 1
         for column in range(FEATURES_PER_TOKEN):
-            slot = slots[row, column]
-            sentiment = signed * weights[slot, SENTIMENT] + negated * weights[slot, WHEN_NEGATED]
-            first = max(0, row - column % STEM_OR_FOURGRAM)
+            weight = unpack(if_known(features[row, column], context[row].entries[column]))
+            sentiment = by[SENTIMENT] * weight[SENTIMENT] + by[WHEN_NEGATED] * weight[WHEN_NEGATED]
+            first = max(0, min(earlier_cue, row - column % STEM_OR_FOURGRAM))
             words = 0
-            for token in range(first, row + 1):
+            for token in range(first, end):
                 words += tokens[token, KIND] != PUNCTUATION
-            for token in range(first, row + 1):
+            for token in range(first, end):
                 if not words:
-                    shares[token] += sentiment / (row + 1 - first)
+                    shares[token] += sentiment / (end - first)
                 elif tokens[token, KIND] != PUNCTUATION:
                     shares[token] += sentiment / words

@@ -14,7 +14,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A kernel that makes no array needs no reference counts, and keeping them costs more than the
 # work itself in a loop over bytes. They also make it slower to compile.
-_SETTINGS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SETTINGS = {
+    "error_model": "numpy",
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "fastmath": {"contract"},
+}
 
 
 @cache

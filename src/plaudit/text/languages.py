@@ -36,7 +36,7 @@ LETTERS_WEIGHED = 16
 SLOTS_PER_WORD = 2 * LETTERS_WEIGHED + 3
 
 # One odd word, a brand or a typo, must not be enough to leave a review unscored.
-BENEFIT_OF_DOUBT = 2 * STEPS_PER_NAT
+BENEFIT_OF_DOUBT = 1.5 * STEPS_PER_NAT
 PLAINLY_ENGLISH_WORD = 2 * STEPS_PER_NAT
 # A glance at the middle of a review settles it where it finds this much.
 GLANCE_BYTES = 48
@@ -105,7 +105,7 @@ def _weigh(
         elif kind == UNSPACED:
             foreign += 0.5
         elif kind == OTHER_LETTER and token[END] - token[START] > 2:  # A lone ω or Д is a face.
-            foreign += 2
+            foreign += 3
 
     # Every language borrows names in Latin letters, so those count for little.
     english = 0.0
