@@ -1,6 +1,8 @@
 """The `plaudit` command, and how it ends."""
 
+import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -36,11 +38,15 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A terminal shows only its own encoding. Files and pipes get UTF-8 in any locale.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    compiling = logging.getLogger("plaudit.text.compiling")
+    compiling.setLevel(logging.INFO)
+    compiling.handlers = [logging.StreamHandler()]
     # Leaving by an exception lets an unfinished output be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
+        gc.freeze()  # Python would spend a fifth of a second collecting Numba's objects at exit.
     except BrokenPipeError:
         _drop_output()
     except KeyboardInterrupt:

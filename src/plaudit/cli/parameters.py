@@ -15,4 +15,4 @@ Files = Annotated[
     ),
 ]
 Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading")]
-ModelName = Annotated[str, Parameter(help="fast, or the path of a saved model.")]
+ModelName = Annotated[str, Parameter(help="fast, accurate, hf:NAME or a saved model's path.")]

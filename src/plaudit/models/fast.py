@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import polars as pl
@@ -102,8 +102,9 @@ class FastModel(ReadyModel):
         return room
 
     def to_saved(self) -> SavedModel:
-        arrays = {"entries": self.entries, "steps": self.steps.view(np.float32)}
-        return SavedModel("fast", {}, arrays | {"calibration": np.array(self.calibration)})
+        steps, calibration = self.steps.view(np.float32), np.array(self.calibration)
+        arrays = {"entries": self.entries, "steps": steps, "calibration": calibration}
+        return SavedModel("fast", {}, cast(dict[str, NDArray[Any]], arrays))
 
     def save(self, path: str | Path) -> None:
         write_model(self.to_saved(), path)
@@ -116,7 +117,7 @@ class FastModel(ReadyModel):
             raise ValueError("its calibration is impossible")
         return cls(
             saved.array("entries", np.uint64, SLOTS),
-            saved.array("steps", np.float32, 2 * ROLES * len(STEP)).view(STEP),
+            saved.array("steps", np.float32, 2 * ROLES * STEP.itemsize // 4).view(STEP),
             calibration,
         )
 

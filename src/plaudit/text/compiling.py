@@ -1,5 +1,6 @@
 """How kernels are compiled."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -14,28 +15,36 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A kernel that makes no array needs no reference counts, and keeping them costs more than the
 # work itself in a loop over bytes. They also make it slower to compile.
-_SETTINGS = {
-    "error_model": "numpy",
+_SETTINGS: dict[str, Any] = {
     "_nrt": False,
-    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
     "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
 }
 
 
 @cache
 def _last_edited(function: Callable[..., Any]) -> float:
     """The newest time among the files of a function and of all the compiled ones that it calls."""
-    named = (function.__globals__.get(name) for name in function.__code__.co_names)
+    named: list[Any] = [function.__globals__.get(name) for name in function.__code__.co_names]
     called = [value.py_func for value in named if is_jitted(value)]
     own = Path(function.__code__.co_filename).stat().st_mtime
     return max([own, *(_last_edited(other) for other in called if other is not function)])
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger(__name__).info("Compiling for this computer. Later runs skip this.")
 
 
 class _KernelCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Load machine code without first setting up the compiler, which takes half a second."""
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            compiled = self._load_overload(sig, target_context)
+            if compiled is None:
+                _announce_compiling()
+            return compiled
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         """Numba by itself would miss a change to a function that is called from another file."""
@@ -55,5 +64,5 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile into each kernel that calls it, so that a hot loop pays for no call."""
-    compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)
-    return cast(Function, compile_inline(function))
+    settings: dict[str, Any] = _SETTINGS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**settings)(function))

@@ -1,6 +1,7 @@
 """Seeing through the HTML that scraped reviews carry: entities, and tags such as `<br>`."""
 
 from html.entities import name2codepoint
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +45,7 @@ def read_markup(data: NDArray[np.uint8], opener: int, at: int, end: int) -> tupl
         base = 16 if data[at + 1] | 32 == 120 else 10
         code = 0
         for position in range(at + (2 if base == 16 else 1), close):
-            byte = np.int64(data[position])
+            byte: Any = np.int64(data[position])
             digit = byte - 48 if 48 <= byte <= 57 else (byte | 32) - 87
             if not 0 <= digit < base or 57 < byte < 65:
                 return opener, at

@@ -51,7 +51,8 @@ def _leading_letters(data: NDArray[np.uint8], at: int) -> tuple[np.uint64, int]:
     others = (~(packed + FROM_A) | packed + PAST_Z | packed) & HIGH_BITS
     before_first_other = (others - ONE) & ~others
     letters = before_first_other & HIGH_BITS
-    return packed & (letters - (letters >> uint64(7))), trailing_zeros(np.int64(others)) >> 3
+    length = trailing_zeros(np.int64(others)) >> 3  # type: ignore[call-arg]
+    return packed & (letters - (letters >> uint64(7))), length
 
 
 @inlined

@@ -4,6 +4,8 @@ A token is a folded word in scripts that use spaces, or one character of Chinese
 emoji or one punctuation mark. No word is dropped: stop lists lose "not", "不" and "ない".
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import uint32, uint64
 from numpy.typing import NDArray
@@ -39,10 +41,10 @@ def token_space(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[n
 @inlined
 def read_character(
     data: NDArray[np.uint8], at: int, end: int, table: NDArray[np.uint32]
-) -> tuple[int, int]:
+) -> tuple[Any, int]:
     """The table's entry for the character at `at`, and the position after it."""
     # Unsigned indexes spare Numba its check for negative ones.
-    code = np.int64(data[uint64(at)])
+    code: Any = np.int64(data[uint64(at)])
     if code < 0x80:
         at += 1
         if code == LESS_THAN:
