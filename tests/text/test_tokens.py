@@ -70,6 +70,7 @@ def test_spellings_that_fold_together(typed, plain):
         ("USB不好ない", ["USB", "不", "好", "な", "い"]),
         ("<awful> R&D", ["<", "awful", ">", "R", "&", "D"]),
         (" \n\t", []),
+        ("&#x`1;", ["&", "x`1", ";"]),
     ],
 )
 def test_tokens_keep_their_place_in_the_text(text, expected):

@@ -1,6 +1,7 @@
 """Seeing through the HTML that scraped reviews carry: entities, and tags such as `<br>`."""
 
 from html.entities import name2codepoint
+from string import hexdigits
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ _MEANINGS = sorted(
 )
 _NAMES = np.array([name for name, _ in _MEANINGS])
 _CODES = np.array([code for _, code in _MEANINGS])
+_DIGITS = np.array([int(c, 16) if c in hexdigits else 16 for c in map(chr, range(256))])
 
 
 @kernel
@@ -45,16 +47,15 @@ def read_markup(data: NDArray[np.uint8], opener: int, at: int, end: int) -> tupl
         base = 16 if data[at + 1] | 32 == 120 else 10
         code = 0
         for position in range(at + (2 if base == 16 else 1), close):
-            byte: Any = np.int64(data[position])
-            digit = byte - 48 if 48 <= byte <= 57 else (byte | 32) - 87
-            if not 0 <= digit < base or 57 < byte < 65:
+            digit = _DIGITS[data[position]]
+            if digit >= base:
                 return opener, at
             code = code * base + digit
         return (code, close + 1) if 0 < code <= 0x10FFFF else (opener, at)
 
     name = opener
     for position in range(at, close):
-        byte = np.int64(data[position])
+        byte: Any = np.int64(data[position])
         if opener == LESS_THAN and (byte in (SLASH, BLANK)):
             continue
         if name >> 56:
