@@ -5,7 +5,6 @@ import os
 import torch
 
 from plaudit.errors import PlauditError
-from plaudit.models.progress import progress  # noqa: F401
 
 PRECISION_VARIABLE = "PLAUDIT_PRECISION"
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}

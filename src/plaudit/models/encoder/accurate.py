@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.models.contract import Model, Verdicts
+from plaudit.models.contract import Model, ReadyModel, Verdicts
 from plaudit.models.encoder.download import encoder_folder
 from plaudit.models.encoder.tuned import TunedEncoder, network_arrays
 from plaudit.models.fast import built_in_fast
@@ -65,8 +65,8 @@ class Cascade:
         return Verdicts(1 / (1 + np.exp(-log_odds)), neutral)
 
 
-@dataclass(eq=False)
-class AccurateModel:
+@dataclass(eq=False, repr=False)
+class AccurateModel(ReadyModel):
     scores_any_language = False
 
     fast: Model

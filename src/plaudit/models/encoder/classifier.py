@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from plaudit.errors import PlauditError
-from plaudit.models.contract import Verdicts
+from plaudit.models.contract import ReadyModel, Verdicts
 from plaudit.models.encoder.download import model_folder
 from plaudit.text.buffer import TextBuffer
 
@@ -36,7 +36,7 @@ def polarities(labels: Sequence[str]) -> list[int]:
     return found
 
 
-class HubClassifier:
+class HubClassifier(ReadyModel):
     scores_any_language = True
 
     def __init__(self, source: str) -> None:
