@@ -18,7 +18,7 @@ PRIOR_USES = 2
 # A doubtful word joins a topic whose plain words are in this many reviews for each of its own.
 LEAST_SUPPORT = 0.3
 # Shares of a noun's uses that follow "this", as the product's own name does.
-OFTEN_POINTED_AT, MOSTLY_POINTED_AT = 0.06, 0.25
+OFTEN_POINTED_AT, MOSTLY_POINTED_AT = 0.06, 0.15
 # A noun that is nearly always taken for the product is the product once it is used this much.
 FEWEST_FOR_PRODUCT, PRODUCT_SHARE = 10, 0.25
 # Begins the stand-in name of an unlisted topic, to keep it apart from the lists' labels.
@@ -125,6 +125,6 @@ def _is_bare_name(language: str, review_count: int) -> pl.Expr:
         is_unlisted & is_everywhere & (whole > 4 * thing),
         is_unlisted & (3 * pl.col("capitalised") > noun) & (whole > thing),
         (pointed_at > 1) & (pointed_at > OFTEN_POINTED_AT * noun) & (whole > thing),
-        (pointed_at > MOSTLY_POINTED_AT * noun) & (2 * whole > thing),
+        (pointed_at > MOSTLY_POINTED_AT * noun) & (4 * whole > thing),
         (2 * pl.col("in_name") > seen) & (is_unlisted | (4 * whole > thing)),
     )

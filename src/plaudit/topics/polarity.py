@@ -48,16 +48,16 @@ def judge_mentions(
 
     # The rest of the review may settle which way a term is judged, but not that it is.
     wording = judged + has_phrase - is_wish
-    is_opinion = 0.4 * np.abs(in_sentence) + 0.6 * wording - 0.4 * is_neutral[2] > 0.4
+    is_opinion = 0.4 * np.abs(in_sentence) + 0.6 * wording - 0.4 * is_neutral[2] > 0.5
     clarity = (
-        0.5 * sides * in_sentence
-        + 0.3 * sides * core
-        + 0.2 * sides * review
-        + 0.4 * wording
-        + 0.7 * has_phrase
-        - 0.3 * np.log(scopes.piece[1] - scopes.piece[0])
+        0.35 * sides * in_sentence
+        + 0.25 * sides * core
+        + 0.1 * sides * review
+        + 0.3 * wording
+        + 0.6 * has_phrase
+        - 0.45 * np.log(scopes.piece[1] - scopes.piece[0])
     )
-    confidence = is_opinion / (1 + np.exp(2 - clarity))
+    confidence = is_opinion / (1 + np.exp(0.8 - clarity))
     return Judgements((sides * is_opinion).astype(np.int8), confidence, sides * core > -1)
 
 

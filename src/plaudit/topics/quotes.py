@@ -20,16 +20,22 @@ def choose_quotes(
 ) -> tuple[Runs, NDArray[np.bool_]]:
     """The widest short scope that judges no term the other way, and whether it is whole clauses."""
     praised, blamed = scopes.core[0][sides > 0], scopes.core[0][sides < 0]
+
+    def is_one_sided(scope: Runs) -> NDArray[np.bool_]:
+        return ~(holds_any(scope, praised) & holds_any(scope, blamed))
+
     is_brief = scopes.passage[1] - scopes.passage[0] < FEWEST_WORDS
-    firsts, ends = scopes.near
-    for scope in (scopes.piece, scopes.clause, scopes.passage, scopes.side):
+    firsts, ends = scopes.core
+    for scope, is_fit in (
+        (scopes.near, True),
+        (scopes.piece, True),
+        (scopes.clause, is_one_sided(scopes.clause)),
+        (scopes.passage, is_one_sided(scopes.passage)),
+        (scopes.side, is_one_sided(scopes.side) & is_brief),
+    ):
         text = parsed.words.stretch(*scope)
-        fits = (text.ends - text.starts <= LONGEST_QUOTE_BYTES) & (
-            is_brief | (scope is not scopes.side)
-        )
-        if scope is not scopes.piece:
-            fits &= ~(holds_any(scope, praised) & holds_any(scope, blamed))
-        firsts, ends = np.where(fits, scope[0], firsts), np.where(fits, scope[1], ends)
+        is_chosen = is_fit & (text.ends - text.starts <= LONGEST_QUOTE_BYTES)
+        firsts, ends = np.where(is_chosen, scope[0], firsts), np.where(is_chosen, scope[1], ends)
     is_cut = np.zeros(len(parsed.words) + 1, np.bool_)
     is_cut[parsed.cuts.clauses] = True
     return _trimmed(parsed, (firsts, ends), scopes.core), is_cut[firsts] & is_cut[ends]
