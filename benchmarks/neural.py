@@ -11,7 +11,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from benchmarks.training import labelled, timed
+from benchmarks.measuring import show, timed
+from benchmarks.training import labelled
 from plaudit.models import CNN, LSTM
 from plaudit.models.corpus import Corpus
 from plaudit.models.neural.word2vec import Word2Vec
@@ -76,8 +77,7 @@ def plain_scores(network, numbers):
 
 
 def networks():
-    print("| set | network | an epoch, s | plain | ratio | scoring, s | plain | ratio |")
-    print("|---|---|---|---|---|---|---|---|")
+    rows = []
     one_epoch = {"vectors": "random", "epochs": 1, "patience": None}
     for name, count in SETS.items():
         texts, labels = (column[:count] for column in labelled(name))
@@ -92,8 +92,10 @@ def networks():
             _, plain_fitting = timed(plain_epoch, plain, numbers, labels, runs=RUNS)
             _, scoring = timed(ours.predict_proba, texts, runs=RUNS)
             _, plain_scoring = timed(plain_scores, plain, numbers, runs=RUNS)
-            cells = beside(fitting, plain_fitting), beside(scoring, plain_scoring)
-            print(f"| {name} | {kind} | {' | '.join(cells)} |", flush=True)
+            figures = beside("epoch", fitting, plain_fitting)
+            figures |= beside("scoring", scoring, plain_scoring)
+            rows.append({"set": name, "network": kind, **figures})
+    show(rows, decimals=2)
 
 
 def word2vec():
@@ -102,11 +104,11 @@ def word2vec():
     settings = {"sg": 1, "min_count": 2, "epochs": 3, "workers": 1}
     _, ours = timed(lambda: Word2Vec(epochs=3).learn(Corpus(texts)), runs=RUNS)
     _, plain = timed(gensim.models.Word2Vec, sentences, **settings, runs=RUNS)
-    print(f"\n| word2vec, s | gensim alone | ratio |\n|---|---|---|\n| {beside(ours, plain)} |")
+    show([beside("word2vec", ours, plain)], decimals=2)
 
 
-def beside(ours, theirs):
-    return f"{ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}"
+def beside(job, ours, plain):
+    return {f"{job}, s": ours, f"plain {job}, s": plain, f"{job} ratio": plain / ours}
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Words with a vector each, and the word2vec files that hold them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -38,6 +39,9 @@ class WordVectors:
     def __len__(self) -> int:
         return len(self.words)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
     def __repr__(self) -> str:
         return f"<WordVectors: {len(self):,} words, {self.matrix.shape[1]} dimensions>"
 
@@ -46,7 +50,7 @@ class WordVectors:
 
     def __getitem__(self, word: str) -> NDArray[np.float32]:
         if word not in self:
-            raise KeyError(word)
+            raise PlauditError(f"{word!r} has no vector. Look for it first, with `in`.")
         return self.matrix[self.rows(hash_words([word]))[0]]
 
     @cached_property

@@ -106,5 +106,5 @@ def word_vectors(reviews: Any, **options: Any) -> WordVectors:
     `random_state`, and those of `plaudit.read`.
     """
     settings = {name: options.pop(name) for name in annotations(Word2Vec) if name in options}
-    source = texts_as_table(reviews) if isinstance(reviews, list) else reviews
+    source = reviews if isinstance(reviews, str) else texts_as_table(reviews)
     return Word2Vec(**settings).read(open_aloud(source, options).batches())
