@@ -81,6 +81,13 @@ def test_a_complaint_with_no_noun_is_a_statement(text, topic):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "topic"), [("The lid leaks", "leaks"), ("更新后一直闪退", "闪退")]
+)
+def test_a_fault_counts_beside_the_thing_that_has_it(text, topic):
+    assert plaudit.opinions(text)["kind", "topic"].row(-1) == ("statement", topic)
+
+
 def test_what_is_said_of_a_thing_is_no_second_opinion():
     assert plaudit.opinions("The wifi was slow")["term", "phrase"].rows() == [("wifi", "slow")]
 

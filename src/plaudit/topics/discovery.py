@@ -85,8 +85,8 @@ def _with_topics(known: pl.DataFrame, language: str) -> pl.DataFrame:
 
 
 def _decide(known: pl.DataFrame, language: str, review_count: int) -> pl.DataFrame:
-    is_listed, anywhere = listed.is_not_null(), listed.eq_missing(Listed.STATEMENT_ANYWHERE)
-    is_cue = anywhere | listed.eq_missing(Listed.STATEMENT)
+    is_listed, anywhere = listed.is_not_null(), pl.col("anywhere").fill_null(False)
+    is_cue = listed.is_in([Listed.STATEMENT, Listed.STATEMENT_ANYWHERE]).fill_null(False)
     is_statement = pl.when(is_listed).then(is_cue).otherwise(statement > thing + whole)
     chances = pl.when(is_statement).then(seen).otherwise(noun + statement)
     marked = (thing + whole + statement + PRIOR_USES * is_listed) / (chances + PRIOR_USES)
@@ -124,7 +124,7 @@ def _is_bare_name(language: str, review_count: int) -> pl.Expr:
         is_kind & ((whole > 2 * thing) | (noun == noun.filter(is_kind).max())),
         is_unlisted & is_everywhere & (whole > 4 * thing),
         is_unlisted & (3 * pl.col("capitalised") > noun) & (whole > thing),
-        (pointed_at > 1) & (pointed_at > OFTEN_POINTED_AT * noun) & (whole > thing),
+        (pointed_at > 1) & (pointed_at > OFTEN_POINTED_AT * noun) & (is_kind | (whole > thing)),
         (pointed_at > MOSTLY_POINTED_AT * noun) & (4 * whole > thing),
         (2 * pl.col("in_name") > seen) & (is_unlisted | (4 * whole > thing)),
     )

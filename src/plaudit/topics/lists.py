@@ -39,8 +39,9 @@ def listings(language: str) -> pl.DataFrame:
 
 @cache
 def listed_keys(language: str) -> pl.DataFrame:
-    """Each `key` once, with what it is `listed` as."""
-    return listings(language).group_by("key", maintain_order=True).agg(pl.col("listed").min())
+    """Each `key` once, with what it is `listed` as, and whether it counts `anywhere`."""
+    listed, keys = pl.col("listed"), listings(language).group_by("key", maintain_order=True)
+    return keys.agg(listed.min(), anywhere=(listed == Listed.STATEMENT_ANYWHERE).any())
 
 
 @cache

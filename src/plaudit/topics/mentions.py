@@ -33,7 +33,7 @@ ENTRY_SCHEMA = pl.Schema(
         "topic": pl.String,
         "rank": pl.UInt8,
         "is_statement": pl.Boolean,
-        "anywhere": pl.Boolean,  # A statement that counts even where it is said of some thing.
+        "anywhere": pl.Boolean,  # It counts as any part of speech, and beside any thing.
         "is_sure": pl.Boolean,  # It counts where the tagger passes over it.
     }
 )
@@ -73,11 +73,10 @@ def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentio
     tagged = _with_entries(spans._replace(ends=ends), rows, facts)
 
     lasts = np.flatnonzero(facts.is_sure[rows])
-    sure = Mentions(
-        lasts + 1 - lengths[lasts], lasts + 1, facts.is_statement[rows[lasts]], rows[lasts]
-    )
-    is_head = (parsed.nouns() & parsed.phrase_ends())[lasts]
-    sure = sure.where(sure.is_statement | is_head | (facts.rank[sure.entries] == Rank.CHOSEN))
+    found_rows, is_head = rows[lasts], (parsed.nouns() & parsed.phrase_ends())[lasts]
+    is_statement = facts.is_statement[found_rows] | facts.anywhere[found_rows] & ~is_head
+    sure = Mentions(lasts + 1 - lengths[lasts], lasts + 1, is_statement, found_rows)
+    sure = sure.where(is_statement | is_head)
     missed = sure.where(_overlap_nothing(sure, tagged, len(rows)))
 
     # What the tagger took for the product itself is a part of it if the catalogue says so.
