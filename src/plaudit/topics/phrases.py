@@ -21,8 +21,8 @@ NEGATOR, ENDING, LINK, DEGREE, QUALIFIER, ATTRIBUTIVE = (
 )
 VERB, ADJECTIVE, ADVERB = Part.VERB.value, Part.ADJECTIVE.value, Part.ADVERB.value
 MOST_WORDS = 6
-FURTHEST = 7
-FURTHEST_ENDING = 5
+# How many words are searched for what is said of a term, and for what changes that.
+FURTHEST, FURTHEST_ENDING, FURTHEST_NEGATOR = 7, 5, 4
 
 
 class Phrases(NamedTuple):
@@ -45,7 +45,7 @@ def _with_endings(roles: NDArray[np.uint16], end: int, limit: int) -> int:
 
 @inlined
 def _with_negator(roles: NDArray[np.uint16], first: int, limit: int) -> int:
-    for word in range(first - 1, max(limit, first - 4) - 1, -1):
+    for word in range(first - 1, max(limit, first - FURTHEST_NEGATOR) - 1, -1):
         if roles[word] & (NEGATOR | QUALIFIER):
             first = word
         elif not roles[word] & DEGREE:
@@ -95,6 +95,7 @@ def _find(
             ends[mention] = _with_endings(roles, term_end, highest[mention])
             continue
         first, end, has_adjective = _predicate(roles, parts, leanings, term_end, highest[mention])
+        # A telling word just before the term wins, unless a verb links it to an adjective after it.
         word, limit = term_first - 1, max(lowest[mention], ends[mention - 1] if mention else 0)
         word -= word > limit and roles[word] & ATTRIBUTIVE != 0
         if word >= limit and not (has_adjective and roles[term_end] & (LINK | DEGREE)):
@@ -129,17 +130,11 @@ def spell_phrases(parsed: Parsed, phrases: Phrases, is_wanted: NDArray[np.bool_]
 
     vocabulary = words.vocabulary
     pieces = pl.concat([vocabulary["form"], vocabulary["base"], pl.Series([""])])
-    pieces = pieces.str.replace(r"^(.*[ -ɏ])$", "${1} ")
+    pieces = pieces.str.replace(r"^(.*[ -ɏ])$", "${1} ")  # Only Latin words take a space.
     rows = words.types[inside] + len(vocabulary) * is_last
     rows[(parsed.roles[inside] & DEGREE != 0) & ~is_last] = len(pieces) - 1
     spelled = joined(pieces.gather(rows), bounds).str.strip_chars()
-    # In order of length, since the first that fits is taken.
-    rewordings = sorted(
-        replacements(words.language, "rewordings").items(), key=lambda pair: -len(pair[0])
-    )
-    spelled = spelled.str.replace_many(dict(rewordings), leftmost=True)
-    return (
-        pl.Series("phrase", [None], pl.String)
-        .new_from_index(0, len(phrases.firsts))
-        .scatter(said, spelled)
-    )
+    rewordings = replacements(words.language, "rewordings")
+    longest_first = {old: rewordings[old] for old in sorted(rewordings, key=len, reverse=True)}
+    nothing = pl.repeat(None, len(lengths), dtype=pl.String, eager=True)
+    return nothing.scatter(said, spelled.str.replace_many(longest_first, leftmost=True))

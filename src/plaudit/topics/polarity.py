@@ -1,9 +1,10 @@
 """The sentiment towards each mention, from a model's verdicts on the text around it.
 
-The weights were fitted to SemEval-2014's training files and the model-labelled sentences, with the
-`fast` model, and then rounded.
+The constants were chosen with the `fast` model, guided by regressions on the model-labelled
+sentences and on SemEval-2014's training files, and by the aspect ratings in ja/hotels' pool rows.
 """
 
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from plaudit.topics.scopes import Runs, Scopes, holds_any
 Floats = NDArray[np.float64]
 
 MOST_LOG_ODDS = 6.0
+# A model spreads its own work over the cores, and need not be safe to call from two threads.
+_ONE_AT_A_TIME = Lock()
 
 
 class Judgements(NamedTuple):
@@ -76,7 +79,8 @@ def _verdicts(
             sources[row, is_same] = sources[row - 1, is_same]
     is_asked = np.zeros(firsts.size, np.bool_)
     is_asked[sources] = True
-    verdicts = model.judge(words.stretch(firsts.ravel()[is_asked], ends.ravel()[is_asked]))
+    with _ONE_AT_A_TIME:
+        verdicts = model.judge(words.stretch(firsts.ravel()[is_asked], ends.ravel()[is_asked]))
 
     limit = 1 / (1 + np.exp(MOST_LOG_ODDS))
     p_positive = verdicts.p_positive.clip(limit, 1 - limit)
