@@ -1,14 +1,20 @@
 """Each review's language, sentiment and chance of being positive."""
 
+import re
 from collections.abc import Iterable, Iterator
+from math import isnan
 from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from plaudit.io.columns import append_columns
+from plaudit.io.escaping import without_surrogates
+from plaudit.io.meaning.text import _LONGEST_PLACEHOLDER_BYTES, _placeholder, own_words
 from plaudit.io.reading import Batch, open_aloud, texts_as_table
 from plaudit.models.contract import Model
+from plaudit.models.corpus import Corpus
 from plaudit.models.explaining import evidence_lines, weighed_words
 from plaudit.models.loading import ModelSource, load
 from plaudit.text.buffer import TextBuffer
@@ -16,6 +22,7 @@ from plaudit.text.languages import LANGUAGE_NAMES, OTHER, language_codes
 
 NEGATIVE, POSITIVE, NEUTRAL, UNSCORED = range(4)
 SENTIMENT_NAMES = pl.Series("sentiment", ["negative", "positive", "neutral", None])
+_LANGUAGES, _SENTIMENTS = LANGUAGE_NAMES.to_list(), SENTIMENT_NAMES.to_list()
 
 
 def whole_texts(reviews: pl.DataFrame) -> pl.Series:
@@ -26,9 +33,8 @@ def whole_texts(reviews: pl.DataFrame) -> pl.Series:
     return reviews.select(text=pl.coalesce(joined, "text", "title")).to_series()
 
 
-def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
-    """`language`, `sentiment` and `p_positive` for a table with `text` and perhaps `title`."""
-    texts = TextBuffer.from_series(whole_texts(reviews))
+def _score(texts: TextBuffer, model: Model) -> tuple[NDArray[Any], ...]:
+    """Each text's language and sentiment, as codes, and its `p_positive`, or NaN."""
     languages = language_codes(texts)
     scored = texts.ends > texts.starts
     if not model.scores_any_language:
@@ -39,6 +45,12 @@ def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
     p_positive[scored] = verdicts.p_positive
     sentiments = np.full(len(texts), UNSCORED, np.uint8)
     sentiments[scored] = np.where(verdicts.neutral, NEUTRAL, verdicts.p_positive > 0.5)
+    return languages, sentiments, p_positive
+
+
+def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
+    """`language`, `sentiment` and `p_positive` for a table with `text` and perhaps `title`."""
+    languages, sentiments, p_positive = _score(TextBuffer.from_series(whole_texts(reviews)), model)
     return pl.DataFrame(
         [
             LANGUAGE_NAMES.gather(languages),
@@ -46,6 +58,27 @@ def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
             pl.Series("p_positive", p_positive, nan_to_null=True),
         ]
     )
+
+
+def score_strings(texts: Iterable[str | None], model: Model) -> list[dict[str, Any]]:
+    """The answers of `predict`, without the millisecond that making its tables takes."""
+    strings = [without_surrogates(text or "") for text in texts]
+    if any(map(_may_be_placeholder, strings)):
+        strings = own_words(pl.Series(strings)).fill_null("").to_list()
+    columns = (column.tolist() for column in _score(Corpus(strings).buffer, model))
+    return [
+        {
+            "language": _LANGUAGES[language],
+            "sentiment": _SENTIMENTS[sentiment],
+            "p_positive": None if isnan(p_positive) else p_positive,
+        }
+        for language, sentiment, p_positive in zip(*columns, strict=True)
+    ]
+
+
+def _may_be_placeholder(text: str) -> bool:
+    """True wherever `own_words` would give a null, and seldom elsewhere."""
+    return len(text) <= _LONGEST_PLACEHOLDER_BYTES and bool(re.match(_placeholder(False), text))
 
 
 def predict_batches(
