@@ -18,6 +18,7 @@ from plaudit.cli.evaluate import evaluate
 from plaudit.cli.opinions import opinions
 from plaudit.cli.predict import predict
 from plaudit.cli.report import report
+from plaudit.cli.serve import serve
 from plaudit.cli.train import train
 from plaudit.cli.vectors import vectors
 from plaudit.errors import PlauditError
@@ -29,7 +30,8 @@ app = App(
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-for command in (report, predict, opinions, convert, train, evaluate, compare, collect, vectors):
+COMMANDS = report, predict, opinions, convert, train, evaluate, compare, collect, serve, vectors
+for command in COMMANDS:
     app.command(command)
 
 

@@ -1,0 +1,44 @@
+"""What whoever starts the server decides, and the limits that docs/serving.md states."""
+
+import re
+from dataclasses import dataclass, field
+from ipaddress import ip_address
+
+from plaudit.errors import PlauditError
+
+JSON_BYTES = 10_000_000
+TEXTS_A_REQUEST = 100_000
+EXPLAINED_CHARACTERS = 20_000
+REQUESTS_AT_ONCE = 256
+UPLOADS_AT_ONCE = 8
+#: Uploads beyond these wait their turn.
+WORKERS = 2
+STALLED_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    token: str | None = field(repr=False)
+    model: str
+    upload_bytes: int
+
+    def __post_init__(self) -> None:
+        remedy = (
+            "Set PLAUDIT_TOKEN to a secret of 16 or more ASCII characters with no spaces, such as "
+            'the output of: python -c "import secrets; print(secrets.token_urlsafe())"'
+        )
+        if self.token is None and not is_loopback(self.host):
+            raise PlauditError(
+                f"Other computers could reach {self.host!r}, so it needs a token. {remedy}"
+            )
+        if self.token is not None and not re.fullmatch("[!-~]{16,}", self.token):
+            raise PlauditError(f"The token is too short, or cannot be sent in a header. {remedy}")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
