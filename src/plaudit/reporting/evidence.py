@@ -18,6 +18,8 @@ LONGEST_TEXT = 5_000
 WORDINGS_PER_SIDE = 500
 QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
+# Below this confidence a quote is often no clear judgement of its term.
+SURE_QUOTE = 0.5
 # In UTF-8 bytes, which measure how much is said about equally in the three languages.
 GOOD_QUOTE_BYTES = (24, 130)
 GOOD_REVIEW_BYTES = (24, 500)
@@ -114,6 +116,6 @@ def _rated_quotes(mentions: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     foreign = pl.col("language").ne_missing(plan.language)
     merits = overall * pl.col("verdict") + readable + named - foreign
     quality = pl.col("confidence") + 0.15 * merits
-    return mentions.filter(pl.col("verdict") != 0).select(
+    return mentions.filter(pl.col("verdict") != 0, pl.col("confidence") >= SURE_QUOTE).select(
         *_SIDE, "key", "quote", "stars", "date", "group", quality=quality.round(2)
     )
