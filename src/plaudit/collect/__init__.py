@@ -1,0 +1,1 @@
+"""Reviews from shops' pages, live or saved."""
