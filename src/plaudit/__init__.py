@@ -7,12 +7,13 @@ from plaudit.errors import PlauditError
 
 if TYPE_CHECKING:
     from plaudit.io.reading import convert, read
+    from plaudit.library import predict, report
+    from plaudit.models.expression import scores
     from plaudit.models.loading import load
     from plaudit.models.neural.vectors import WordVectors
     from plaudit.models.neural.word2vec import word_vectors
-    from plaudit.models.prediction import explain, predict
+    from plaudit.models.prediction import explain
     from plaudit.models.training import train
-    from plaudit.reporting.building import report
     from plaudit.reporting.comparison.building import compare, evaluate
     from plaudit.topics.mining import opinions
 
@@ -28,6 +29,7 @@ __all__ = [
     "predict",
     "read",
     "report",
+    "scores",
     "train",
     "word_vectors",
 ]
@@ -41,9 +43,10 @@ _HOMES = {
     "explain": "plaudit.models.prediction",
     "load": "plaudit.models.loading",
     "opinions": "plaudit.topics.mining",
-    "predict": "plaudit.models.prediction",
+    "predict": "plaudit.library",
     "read": "plaudit.io.reading",
-    "report": "plaudit.reporting.building",
+    "report": "plaudit.library",
+    "scores": "plaudit.models.expression",
     "train": "plaudit.models.training",
     "word_vectors": "plaudit.models.neural.word2vec",
 }

@@ -15,4 +15,8 @@ Files = Annotated[
     ),
 ]
 Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading")]
+Cluster = Annotated[
+    str | None,
+    Parameter(help="Do the work on Ray: a cluster's HOST:PORT, auto to find it, or local."),
+]
 ModelName = Annotated[str, Parameter(help="fast, accurate, hf:NAME or a saved model's path.")]

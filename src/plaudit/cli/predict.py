@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from plaudit.cli.console import announce, with_progress
-from plaudit.cli.parameters import Files, ModelName, Reading
+from plaudit.cli.parameters import Cluster, Files, ModelName, Reading
 from plaudit.errors import PlauditError
 
 
@@ -17,6 +17,7 @@ def predict(
     explain: bool = False,
     json: bool = False,
     model: ModelName = "fast",
+    cluster: Cluster = None,
     reading: Reading = None,
 ) -> None:
     """Give every row its language, sentiment and chance of being positive.
@@ -34,22 +35,24 @@ def predict(
     """
     if bool(files) == (text is not None):
         raise PlauditError('Give either review files or --text "a review".')
+    if cluster is not None and not files:
+        raise PlauditError("--cluster is for files. Leave it out to score one text.")
     if json and output:
         raise PlauditError("--json is for printing. For a file, end its name in .json or .jsonl.")
 
     from plaudit.cli.verdicts import Tally, print_json_lines, print_verdict
     from plaudit.io.reading import open_reviews, texts_as_table
     from plaudit.io.writing import write_table
+    from plaudit.library import run_predict
     from plaudit.models.loading import load
-    from plaudit.models.prediction import predict_batches
 
     if text is not None and not output:
         print_verdict(text, load(model), explained=explain, as_json=json)
         return
     source = open_reviews(files or texts_as_table(text), reading)
     announce(source)
-    batches, tally = with_progress(source.batches(), "Scoring"), Tally()
-    scored = map(tally.add, predict_batches(batches, load(model), explain=explain))
+    tally = Tally()
+    scored = map(tally.add, run_predict(source, model, explain, cluster, with_progress))
     if json:
         print_json_lines(scored)
     else:

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from plaudit.cli.console import announce, say, with_progress
-from plaudit.cli.parameters import Files, ModelName, Reading
+from plaudit.cli.parameters import Cluster, Files, ModelName, Reading
 
 
 def report(
@@ -18,6 +18,7 @@ def report(
     topics: Path | None = None,
     report_language: str | None = None,
     model: ModelName = "fast",
+    cluster: Cluster = None,
     open_it: Annotated[bool, Parameter(name="--open")] = False,
     reading: Reading = None,
 ) -> None:
@@ -41,8 +42,7 @@ def report(
         Open the report once it is written.
     """
     from plaudit.io.reading import open_reviews
-    from plaudit.models.loading import load
-    from plaudit.reporting.building import build_report
+    from plaudit.library import run_report
     from plaudit.reporting.result import Report
     from plaudit.reporting.scope import Scope
 
@@ -51,7 +51,7 @@ def report(
     output = output or Path(f"{source.name}.report.html")
     Report.check_destination(output, source.paths)
     announce(source)
-    result = build_report(source, load(model), scope, topics, report_language, with_progress)
+    result = run_report(source, model, scope, topics, report_language, cluster, with_progress)
     result.save(output)
     result.show()
     say(f"Wrote {output}")

@@ -9,8 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from plaudit.cli.console import plain, say
+from plaudit.library import predict
 from plaudit.models.contract import Model
-from plaudit.models.prediction import explain, predict
+from plaudit.models.prediction import explain
 
 MOST_PHRASES = 20
 

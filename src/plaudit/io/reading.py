@@ -61,7 +61,7 @@ class ReviewSource:
             self._parts = [_open_table(as_frame(source), options)]
         for part in self._parts:
             for note in part.plan.notes:
-                self._note(note if len(self._parts) == 1 else f"{part.origin.name}: {note}")
+                self.note(note if len(self._parts) == 1 else f"{part.origin.name}: {note}")
         self._schemas = self._unite() if len(self._parts) > 1 else None
         chosen = {role: name for p in self._parts[::-1] for role, name in p.plan.columns.items()}
         #: The header that each role was found under.
@@ -94,9 +94,10 @@ class ReviewSource:
                     original, reviews = map(conform, (original, reviews), self._schemas)
                 yield Batch(original, reviews, (number + share) / len(self._parts))
         for note in describe_misses(misses):
-            self._note(note)
+            self.note(note)
 
-    def _note(self, note: str) -> None:
+    def note(self, note: str) -> None:
+        """Tell the user, once."""
         if len(self.notes) >= _MOST_NOTES:
             note = "There are more notes like these. Read fewer files at once to see them."
         if note not in self.notes:
@@ -108,7 +109,7 @@ class ReviewSource:
         from plaudit.io.files import Files
 
         # Kept, because it owns the scratch files.
-        self._files = files = Files(given, options, self._note)
+        self._files = files = Files(given, options, self.note)
         self.paths = files.paths
         if len(files.roots) == 1 and str(files.roots[0]) != "-":
             root = files.roots[0]
@@ -121,7 +122,7 @@ class ReviewSource:
                 if not entry.is_incidental:
                     raise
                 refusals.append(refusal)
-                self._note(f"Skipped a file. {refusal}")
+                self.note(f"Skipped a file. {refusal}")
         if not parts:
             raise refusals[0]
         if len({part.origin for part in parts}) > 1:
@@ -157,7 +158,7 @@ class ReviewSource:
             names = ", ".join(repr(part.table.sheet) for part in alike)
             others = [repr(p.table.sheet) for p in parts if p.plan.columns != best.plan.columns]
             also = f", not {', '.join(others)}" if others else ""
-            self._note(f"Read the sheet(s) {names}{also}. Choose one with --sheet.")
+            self.note(f"Read the sheet(s) {names}{also}. Choose one with --sheet.")
         return alike
 
     def _unite(self) -> tuple[pl.Schema, pl.Schema]:

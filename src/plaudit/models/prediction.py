@@ -95,18 +95,6 @@ def _scored_texts(batch: Batch, scores: pl.DataFrame) -> pl.Series:
     return whole_texts(batch.reviews).set(scores["sentiment"].is_null(), None)
 
 
-def predict(
-    reviews: Any, *, model: ModelSource = "fast", explain: bool = False, **read_options: Any
-) -> pl.DataFrame:
-    """The reviews as they were given, then `language`, `sentiment` and `p_positive`.
-
-    `reviews` is a string or a list of them, a Polars, pandas or Arrow table or column, or the
-    `Path` of a file. With `explain`, a last column, `evidence`, names the words that counted most.
-    """
-    batches = open_aloud(texts_as_table(reviews), read_options).batches()
-    return pl.concat(predict_batches(batches, load(model), explain=explain), rechunk=False)
-
-
 def explain(reviews: Any, *, model: ModelSource = "fast", **read_options: Any) -> pl.DataFrame:
     """The words that moved each review's score, strongest first.
 

@@ -1,0 +1,1 @@
+"""Spreading batches over a Ray cluster."""
