@@ -81,14 +81,15 @@ def test_a_category_gives_each_review_of_its_products_once(shop, collect, tmp_pa
     assert not list(tmp_path.glob("*.crawl*"))
 
 
-def test_the_output_is_ready_for_report_and_train(shop, collect, run_plaudit, tmp_path):
+def test_the_output_is_ready_for_report_and_train(shop, collect, tmp_path):
     collect(f"{shop.url}/kitchen", output="out.xml")
 
     assert '<root>\n  <review rating="5.0"' in (tmp_path / "out.xml").read_text("utf-8")
-    assert run_plaudit("report", "out.xml", "-o", "report.json").returncode == 0
+    reviews = plaudit.read(tmp_path / "out.xml")
+    plaudit.report(reviews).save(tmp_path / "report.json")
     assert json.loads((tmp_path / "report.json").read_text("utf-8"))["reviews"] == 25
-    trained = run_plaudit("train", "out.xml", "-o", "shop.plaudit")
-    assert trained.returncode == 0, trained.stderr
+    scored = plaudit.predict([wording("Jug", 0), wording("Jug", 1)], model=plaudit.train(reviews))
+    assert scored["sentiment"].to_list() == ["positive", "negative"]
 
 
 @pytest.mark.parametrize("path", ["/", "/robots.txt", "/maps.xml"])

@@ -161,6 +161,7 @@ def test_a_login_box_or_a_guarded_form_is_no_wall(open_shop, collect, written):
             "/p/3": page(
                 "Sold out", f'<script id="captcha-loader"></script><div hidden>{forms}</div>'
             ),
+            "/p/4": Answer(page("Not found", forms), 404),
             "/p/new": product("New", [], forms),
             "/p/pan": product("Captcha pan", [0], forms),
         }

@@ -74,6 +74,8 @@ class Crawl:
         response = await fetcher.fetch(visit.url)
         if response.status == 200 and (listed := sitemap_links(response)) is not None:
             return self.journal.record(visit, site, {}, listed)
+        if response.status in (404, 410):  # Such a page is bare, and may well have a login box.
+            raise PageSkipped(f"HTTP {response.status}")
         page = Page(response, self.profile) if isinstance(response, HtmlResponse) else None
         if wall := (page and wall_on(page)) or _WALLS.get(response.status):
             raise Walled(visit.url, wall)

@@ -48,10 +48,10 @@ def _stars(
     tallies: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
     for source, stated, cell, count in journal.tally("stars"):
         tallies[source, stated][cell] = count
-    stars = {}
+    stars: dict[tuple[str, str | None, str], float | None] = {}
     for (source, stated), tally in tallies.items():
-        scale = _stated(stated)
-        if not scale and (scale := infer_scale(tally, "") or FIVE_STARS) != FIVE_STARS:
+        scale = _stated(stated) or infer_scale(tally, "") or FIVE_STARS
+        if scale not in (_stated(stated), FIVE_STARS):
             note(f"Took the ratings from {source} to be on {scale}. A profile's `scale` sets it.")
         stars |= {(source, stated, cell): scale.stars(cell) for cell in tally}
         unread = Counter({cell: n for cell, n in tally.items() if scale.stars(cell) is None})
@@ -71,7 +71,7 @@ def _dates(
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for source, _, cell, count in journal.tally("date"):
         tallies[source][cell] += count
-    dates = {}
+    dates: dict[tuple[str, str], date | None] = {}
     for source, tally in tallies.items():
         days = read_dates(pl.Series(list(tally)), [order] if order else possible_orders(tally))
         dates |= {(source, cell): day for cell, day in zip(tally, days, strict=True)}
