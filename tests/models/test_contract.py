@@ -39,7 +39,7 @@ def method(request, tmp_path_factory, toy_reviews):
         pytest.skip("needs the neural extra")
     if request.param == "transformer":
         encoder = str(tiny_model(tmp_path_factory.mktemp("encoder"), texts=toy_reviews[0]))
-        return make_method("transformer:epochs=3,learning_rate=0.01", encoder=encoder)
+        return make_method("transformer:epochs=6,learning_rate=0.003", encoder=encoder)
     return make_method(QUICK.get(request.param, request.param))
 
 
