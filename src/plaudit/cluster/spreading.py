@@ -81,14 +81,9 @@ class Workers:
 
     def _scored(self, pieces: Dataset, work: Work) -> Dataset:
         """By tasks: a lost one starts again on any node, but an actor would need a spare core."""
-        job = cloudpickle.dumps((work, self._model)), _versions()
+        step = partial(_work, job=cloudpickle.dumps((work, self._model)), versions=_versions())
         return pieces.map_batches(
-            _work,
-            fn_args=job,
-            num_cpus=1,
-            runtime_env=_ONE_THREAD,
-            **self._needs(),
-            batch_format="pyarrow",
+            step, num_cpus=1, runtime_env=_ONE_THREAD, batch_format="pyarrow", **self._needs()
         )
 
     def _needs(self) -> dict[str, Any]:
