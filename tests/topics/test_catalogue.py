@@ -44,13 +44,71 @@ def topics(texts, **options):
         ),
         (["The flange is bent", "A horrible flange", "The rear flanges are sharp"], "flange"),
         (["Great sound", "The sound is thin", "The sound quality is poor"], "sound"),
+        (["很新鮮", "不太新鮮"], "新鮮度"),
         (["快递很快", "快递太慢了", "物流给力"], "快递"),
         (["お風呂が広い", "お風呂が狭い", "風呂が良かった"], "お風呂"),
-        (["The price is fair", "Great price", "Too expensive", "价格很便宜"], "price"),
+        (["The price is fair", "Great price", "Too expensive"], "price"),
     ],
 )
 def test_words_for_one_thing_make_one_topic_named_in_the_customers_words(texts, name):
     assert plaudit.opinions(texts)["topic"].to_list() == [name] * len(texts)
+
+
+def test_a_topic_spans_languages_and_is_named_in_each():
+    texts = ["The price is fair", "Great price", "Too expensive", "价格很便宜", "値段が安いです"]
+    assert names(texts) == ("price",)
+    for word in ("price", "价格"):
+        found = plaudit.opinions(texts, topic=word)
+        assert found["topic"].to_list() == ["price", "price", "price", "价格", "値段"]
+
+
+def test_a_family_is_not_named_after_one_of_its_kinds():
+    said = ["Great shrimp", "Awful shrimp", "The shrimp is dry", "Lovely crab", "Awful tuna"]
+    assert names(said) == ("seafood",)
+
+
+def test_a_statement_names_its_topic_in_dictionary_form():
+    assert names(["認識しなくて困る", "すぐに認識しなくなりました"]) == ("認識しない",)
+
+
+def test_a_word_takes_its_sense_from_the_kind_of_product():
+    said = ["The screen is ugly.", "A confusing interface."]
+    app, phone = (topics([f"I love this {kind}.", *said]) for kind in ("app", "phone"))
+    assert app["screen"] == app["interface"] == "interface"
+    assert phone["screen"] == "screen"
+    assert topics(["这本书很好看", "好看的小说，文笔很好"])["好看"] is None
+
+
+def test_a_compound_that_names_the_product_is_not_about_its_first_word():
+    found = topics(["最高の音楽アプリです", "このアプリは音楽が良い", "このアプリは最高です"])
+    assert found["音楽"] == "音楽"
+    assert found.get("音楽アプリ") is None
+
+
+def test_a_place_that_is_only_mentioned_is_no_topic():
+    said = [f"Bulb {number} works great in the bedroom." for number in range(30)]
+    assert "bedroom" not in names(said)
+    assert names(["The bedroom was lovely.", "An awful bedroom."]) == ("bedroom",)
+
+
+def test_the_products_nickname_is_no_topic():
+    said = ["The flange is bent", "A horrible flange"]
+    assert (names(said, "Widget"), names(said, "Flangeomatic")) == (("flange",), ())
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Great features", "The features are poor"],
+        ["功能很强大", "功能太少"],
+        ["機能が豊富です", "機能が少ないです"],
+        ["Update: hate it", "Update: love it"],
+        ["A step in the right direction", "They went in the wrong direction"],
+        ["入面好大", "入面好多人"],
+    ],
+)
+def test_vague_words_make_no_topic(texts):
+    assert names(texts) == ()
 
 
 def test_a_word_with_two_senses_goes_with_the_company_it_keeps():
@@ -94,7 +152,7 @@ def test_the_sample_does_not_depend_on_order_or_batches(rows, cut):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_word_is_listed_both_as_a_thing_and_as_filler(language):
     listed = listings(language)
-    things = listed.filter(pl.col("listed") <= 2, ~pl.col("doubtful"))
+    things = listed.drop_nulls("label").filter(pl.col("listed") <= 2, ~pl.col("doubtful"))
     assert things.join(listed.filter(pl.col("label").is_null()), "key")["word"].to_list() == []
 
 

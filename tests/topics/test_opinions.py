@@ -125,6 +125,56 @@ def test_a_clear_judgement_has_more_confidence_than_a_wish():
     assert 0 <= wished < clear <= 1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I wish the strap were more comfortable.",
+        "I would really love a dark mode.",
+        "A better battery would be great.",
+        "My old vacuum had great suction.",
+        "希望包装能再好一点",
+        "以前那台吸力很好",
+        "画面をもっと綺麗にしてほしいです",
+        "前の掃除機は吸引力が良かった",
+    ],
+)
+def test_wishes_and_other_products_are_not_praise(text):
+    sentiments = plaudit.opinions(text)["sentiment"].to_list()
+    assert sentiments and "positive" not in sentiments
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I would recommend the delicious pizza.",
+        "A much better screen than my old phone.",
+        "比别家的味道好很多",
+        "目の前の景色が綺麗でした",
+    ],
+)
+def test_praise_may_resemble_them(text):
+    assert plaudit.opinions(text)["sentiment"].to_list() == ["positive"]
+
+
+@pytest.mark.parametrize(
+    ("plain", "doubtful"),
+    [
+        ("I love the bedroom.", "I love it in the bedroom."),
+        ("The battery is great.", "The battery is great?"),
+        ("The worst pizza ever.", "The worst Pizza Hut ever."),
+    ],
+)
+def test_a_passing_mention_or_a_question_makes_a_worse_quote(plain, doubtful):
+    clear, unclear = (plaudit.opinions(text)["confidence"].sum() for text in (plain, doubtful))
+    assert unclear < clear - 0.05
+
+
+def test_a_quote_has_no_bracket_left_hanging():
+    assert plaudit.opinions("Always smooth updates (but not today)")["quote"].to_list() == [
+        "Always smooth updates"
+    ]
+
+
 def test_only_reviews_in_a_known_language_have_opinions():
     assert plaudit.opinions(REVIEWS)["review"].unique().to_list() == [0, 1, 3, 6]
 

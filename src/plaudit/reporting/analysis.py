@@ -21,14 +21,12 @@ from plaudit.reporting.significance import find_shift
 from plaudit.reporting.summary import Summary
 from plaudit.reporting.survey import Plan
 from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_periods, mix_shifts
-from plaudit.reporting.voices import Voices
+from plaudit.reporting.voices import Verdicts, Voices
 
 MOST_HIGHLIGHTS = 3
 # One person's remark is not a finding.
 FEWEST_VOICES = 2
 FEWEST_FOR_INTERVAL = 5
-
-Verdicts = dict[int, Counter[int]]
 
 
 def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
@@ -83,7 +81,7 @@ def _ranked_verdicts(summary: Summary) -> Verdicts:
 def _topics(
     summary: Summary, plan: Plan, verdicts: Verdicts, periods: list[Period], searched: int
 ) -> list[Topic]:
-    voices = Voices(summary.evidence)
+    voices = Voices(summary.evidence, verdicts)
     fitted = int(summary.cross_products[:, 0, 0].sum())
     impacts = estimate_impacts(summary.cross_products)
     # Ratings with no words are part of the mean, and nothing is known that would raise them.

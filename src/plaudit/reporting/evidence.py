@@ -19,7 +19,7 @@ WORDINGS_PER_SIDE = 500
 QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
 # Below this confidence a quote is often no clear judgement of its term.
-SURE_QUOTE = 0.5
+SURE_QUOTE = 0.45
 # In UTF-8 bytes, which measure how much is said about equally in the three languages.
 GOOD_QUOTE_BYTES = (24, 130)
 GOOD_REVIEW_BYTES = (24, 500)
@@ -46,6 +46,10 @@ def gather(
         awkward=~pl.col("text").str.len_bytes().fill_null(0).is_between(*GOOD_REVIEW_BYTES),
         doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
     )
+    # A Japanese statement may stop within its inflection, and its phrase has the dictionary form.
+    statements = opinions.filter(kind="statement")["term"].unique().implode()
+    is_inflected = (pl.col("language") == "ja") & pl.col("term").is_in(statements)
+    mentions = mentions.with_columns(term=pl.when(is_inflected).then("phrase").otherwise("term"))
     wordings = mentions.select(*_SIDE, "key", "term", "phrase")
     return merge([Evidence(listed, wordings, _rated_quotes(mentions, plan), disagreements)])
 
@@ -108,14 +112,27 @@ def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
 
 
 def _rated_quotes(mentions: pl.DataFrame, plan: Plan) -> pl.DataFrame:
-    """A good quote judges clearly, names its topic, reads easily and fits its review's stars."""
+    """A good quote has a phrase, names its topic, reads easily and fits its review's stars."""
     overall = pl.coalesce((pl.col("stars") - 3) / 2, 2 * pl.col("p_positive") - 1, 0)
     readable = pl.col("quote").str.len_bytes().is_between(*GOOD_QUOTE_BYTES)
     name = pl.lit(pl.Series(plan.topics, dtype=pl.String).str.to_lowercase()).gather("topic")
     named = pl.col("term").str.to_lowercase().str.starts_with(name.str.strip_suffix("s"))
+    named = named.fill_null(False)
     foreign = pl.col("language").ne_missing(plan.language)
-    merits = overall * pl.col("verdict") + readable + named - foreign
+    quote = pl.col("quote")
+    is_ragged = quote.str.count_matches(r"\p{Ps}") != quote.str.count_matches(r"\p{Pe}")
+    is_ragged |= quote.str.contains(r"^\s|&#?\w+;|<\w|\n")
+    merits = overall * pl.col("verdict") + readable + named + pl.col("phrase").is_not_null()
+    merits = merits - foreign - 2 * is_ragged
     quality = pl.col("confidence") + 0.15 * merits
     return mentions.filter(pl.col("verdict") != 0, pl.col("confidence") >= SURE_QUOTE).select(
-        *_SIDE, "key", "quote", "stars", "date", "group", quality=quality.round(2)
+        *_SIDE,
+        "key",
+        "quote",
+        "stars",
+        "date",
+        "group",
+        pl.col("term").str.to_lowercase(),
+        "confidence",
+        quality=quality.round(2),
     )

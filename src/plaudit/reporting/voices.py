@@ -14,48 +14,91 @@ MOST_QUOTES = 3
 # Quotes that share more than this part of their letter pairs say the same thing.
 MOST_OVERLAP = 0.55
 # A worse quote is shown only where there is no better.
-GOOD_QUALITY = 0.8
+GOOD_QUALITY = 1.15
+# Among this many mentions, a term that few use is a slip or another sense, and a side with no clear
+# quote has none to give.
+MANY_MENTIONS, FEWEST_USES, CLEAR_CONFIDENCE = 30, 3, 0.65
+# What a quote loses for such a term.
+UNUSUAL_TERM = 0.25
+# Where one side is this many times the other, the other needs the plainest of quotes.
+OUTNUMBERED, PLAIN_CONFIDENCE = 3, 0.75
 # Where one side is this many times the other, the other is mostly the model's mistakes.
 LOPSIDED = 20
 
+_SIDE = ["topic", "verdict"]
+
+Verdicts = dict[int, Counter[int]]
+
 
 class Voices:
-    def __init__(self, evidence: Evidence) -> None:
-        self._terms = _commonest(evidence.wordings, "term", ["topic"], MOST_TERMS, fewest=1)
-        self._phrases = _commonest(
-            evidence.wordings, "phrase", ["topic", "verdict"], MOST_PHRASES, fewest=2
+    def __init__(self, evidence: Evidence, verdicts: Verdicts) -> None:
+        uses = pl.col("len")
+        terms = _tally(evidence.wordings, "term", ["topic"]).filter(
+            (uses >= FEWEST_USES) | (uses.sum().over("topic") < MANY_MENTIONS)
         )
-        best = pl.col("quality").max().over("topic", "verdict")
-        good = evidence.quotes.filter(pl.col("quality") >= best.clip(upper_bound=GOOD_QUALITY))
+        phrases = _tally(evidence.wordings, "phrase", _SIDE).filter(uses > 1)
+        self._terms = _heads(terms, "term", ["topic"], MOST_TERMS)
+        self._phrases = _heads(phrases, "phrase", _SIDE, MOST_PHRASES)
         self._quotes = defaultdict(list)
-        for topic, verdict, *quote in good.select(
-            "topic", "verdict", "quote", "stars", "date", "group"
-        ).iter_rows():
+        for topic, verdict, *quote in _sound_quotes(evidence.quotes, terms, verdicts).iter_rows():
             self._quotes[topic, verdict].append(Quote(*quote))
+        self._quoted: set[str] = set()
 
     def terms(self, topic: int) -> list[str]:
         return self._terms.get((topic,), [])
 
     def side(self, topic: int, verdict: int, counts: Counter[int]) -> Side:
+        """Words that a side has already quoted are used again only for want of others."""
         if counts[verdict] * LOPSIDED < counts[-verdict]:
             return Side([], [])
-        return Side(self._phrases.get((topic, verdict), []), varied(self._quotes[topic, verdict]))
+        sound = self._quotes[topic, verdict]
+        quotes = varied([quote for quote in sound if quote.text not in self._quoted] or sound[:1])
+        self._quoted.update(quote.text for quote in quotes)
+        return Side(self._phrases.get((topic, verdict), []), quotes)
 
 
-def _commonest(
-    wordings: pl.DataFrame, column: str, within: list[str], most: int, fewest: int
+def _tally(wordings: pl.DataFrame, column: str, within: list[str]) -> pl.DataFrame:
+    return wordings.drop_nulls(column).group_by(*within, pl.col(column).str.to_lowercase()).len()
+
+
+def _heads(
+    tally: pl.DataFrame, column: str, within: list[str], most: int
 ) -> dict[tuple[int, ...], list[str]]:
-    ranked = (
-        wordings.lazy()
-        .group_by(*within, pl.col(column).str.to_lowercase())
-        .len()
-        .filter(pl.col("len") >= fewest, pl.col(column).is_not_null())
-        .sort("len", column, descending=[True, False])
-        .group_by(within)
-        .agg(pl.col(column).head(most))
-        .collect()
+    ranked = tally.sort("len", column, descending=[True, False])
+    heads = ranked.group_by(within).agg(pl.col(column).head(most))
+    return {row[:-1]: row[-1] for row in heads.iter_rows()}
+
+
+def _sound_quotes(quotes: pl.DataFrame, terms: pl.DataFrame, verdicts: Verdicts) -> pl.DataFrame:
+    """The quotes that may be shown, best first."""
+    bars = pl.DataFrame(
+        [
+            (topic, verdict, _least_confidence(counts, verdict))
+            for topic, counts in verdicts.items()
+            for verdict in (-1, 1)
+        ],
+        {**quotes.select(_SIDE).schema, "least": pl.Float64},
+        orient="row",
     )
-    return {row[:-1]: row[-1] for row in ranked.iter_rows()}
+    is_unusual = pl.col("len").is_null()
+    quality = pl.col("quality")
+    return (
+        quotes.join(bars, _SIDE, maintain_order="left")
+        .join(terms, ["topic", "term"], "left", maintain_order="left")
+        .filter(pl.col("confidence") >= pl.col("least"))
+        .with_columns(quality - UNUSUAL_TERM * is_unusual)
+        .filter(quality >= quality.max().over(_SIDE).clip(upper_bound=GOOD_QUALITY))
+        .sort("quality", descending=True, maintain_order=True)
+        .select(*_SIDE, "quote", "stars", "date", "group")
+    )
+
+
+def _least_confidence(counts: Counter[int], verdict: int) -> float:
+    if counts.total() < MANY_MENTIONS:
+        return 0
+    return (
+        PLAIN_CONFIDENCE if counts[verdict] * OUTNUMBERED < counts[-verdict] else CLEAR_CONFIDENCE
+    )
 
 
 def varied(quotes: list[Quote]) -> list[Quote]:

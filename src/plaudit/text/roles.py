@@ -29,6 +29,8 @@ class Role(IntEnum):
     WISH = 1 << 11  # Marks a clause as hoped for, supposed or hearsay.
     PLAIN = 1 << 12  # An adjective or verb that judges nothing: "the latest update".
     SUBJECT = 1 << 13  # A particle that marks what is spoken of, so a comma after it ends nothing.
+    PREPOSITION = 1 << 14  # Makes the noun after it a place or a time.
+    POSTPOSITION = 1 << 15  # Does so to the noun before it.
 
 
 @cache

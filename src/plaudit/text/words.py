@@ -112,6 +112,12 @@ def roots(keys: pl.Expr, language: str) -> pl.Expr:
     return keys
 
 
+def respell(names: pl.Series, texts: pl.Series, language: str) -> pl.Series:
+    """Listed words in the script of these texts, where the language has two."""
+    segmenter = _segmenter(language)
+    return segmenter.respell(names, texts) if hasattr(segmenter, "respell") else names
+
+
 def _segmenter(language: str) -> ModuleType:
     return import_module(f"plaudit.text.{language}.segmenter")
 

@@ -6,12 +6,13 @@ from pathlib import Path
 import polars as pl
 
 from plaudit.text.spans import span_strings
-from plaudit.text.words import LANGUAGES
+from plaudit.text.words import LANGUAGES, respell
 from plaudit.topics.choices import apply_choices, read_choices
 from plaudit.topics.discovery import UNLISTED, discover_entries
-from plaudit.topics.lists import listings
+from plaudit.topics.lists import families, listings
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.parsing import Parsed
+from plaudit.topics.phrases import find_phrases, spell_phrases
 from plaudit.topics.sampling import SAMPLE_SIZE, sample_reviews
 from plaudit.topics.tagging import shipped_term_tagger
 
@@ -20,6 +21,8 @@ __all__ = ["SAMPLE_SIZE", "TopicCatalogue", "discover_topics", "sample_reviews"]
 # The share of a listed topic's mentions that a noun needs to name it: ahead of the list's first
 # word, as that word, or where that word is not used.
 LEADING_SHARE, GENERAL_SHARE, LEAST_NAMING_SHARE = 0.45, 0.05, 0.3
+# One kind, such as shrimp, names its family only where the others hardly come up.
+FAMILY_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class TopicCatalogue:
     names: tuple[str, ...]
     #: For each language in the sample, a table of `mentions.ENTRY_SCHEMA`.
     entries: dict[str, pl.DataFrame]
+    #: For each language, its own name for each topic that another language named.
+    local_names: dict[str, dict[str, str]]
 
     def entries_for(self, language: str) -> pl.DataFrame:
         """A language too rare to be in the sample has the listed topics alone."""
@@ -43,21 +48,32 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
     sizes = sample["language"].value_counts(sort=False).sort("count", "language", descending=True)
     languages = [language for language in sizes["language"] if language in LANGUAGES]
     if not languages:
-        return TopicCatalogue((), {})
+        return TopicCatalogue((), {}, {})
 
-    entries, mentions = {}, []
+    entries, mentions, local = {}, [], []
     for language in languages:
         rows = sample.with_row_index("review").filter(language=language)
         entries[language], found = _survey(rows, language)
         mentions.append(found)
+        local.append(_names(found, rows["text"], language))
     mentioned = pl.concat(mentions)
-    names = _names(mentioned, languages)
+    # A topic takes its name from the commonest language that uses it.
+    used = [own.join(found, "topic", "semi") for own, found in zip(local, mentions, strict=True)]
+    names = pl.concat([*used, *local]).unique("topic", keep="first")
     named = pl.col("topic").replace_strict(names["topic"], names["name"], default=None)
     entries = {language: table.with_columns(named) for language, table in entries.items()}
 
     reviews = mentioned.with_columns(named).group_by("topic").agg(pl.col("review").n_unique())
     ranked = reviews.filter(pl.col("review") > 1).sort("review", "topic", descending=[True, False])
-    return TopicCatalogue(*apply_choices(choices, ranked["topic"].to_list(), entries))
+    local_names = {
+        language: {
+            name: own_name
+            for _, name, own_name in names.join(own, "topic").sort("topic").rows()
+            if name != own_name and name not in choices
+        }
+        for language, own in zip(languages, local, strict=True)
+    }
+    return TopicCatalogue(*apply_choices(choices, ranked["topic"].to_list(), entries), local_names)
 
 
 def _survey(rows: pl.DataFrame, language: str) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -67,27 +83,32 @@ def _survey(rows: pl.DataFrame, language: str) -> tuple[pl.DataFrame, pl.DataFra
     entries = discover_entries(parsed, spans, rows["product"].cast(pl.String))
     found = find_mentions(parsed, spans, entries)
     found = found.where(found.entries >= 0)
+    terms = span_strings(parsed.words.stretch(found.firsts, found.ends))
+    # A statement may stop within its inflection, and its phrase does not.
+    said = spell_phrases(parsed, find_phrases(parsed, found), found.is_statement)
     mentions = entries.select("key", "topic")[found.entries].with_columns(
         review=rows["review"].gather(parsed.words.text_of(found.firsts)),
-        term=span_strings(parsed.words.stretch(found.firsts, found.ends)),
+        term=said.fill_null(terms),
         is_statement=found.is_statement,
     )
     return entries, mentions.drop_nulls("topic")
 
 
-def _names(mentions: pl.DataFrame, languages: list[str]) -> pl.DataFrame:
+def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFrame:
     """Each `topic` with its `name`, which is the commonest wording of one of its words.
 
     That word is the one that makes most of the mentions. A listed topic with no such noun takes
     its first word, which is the most general: "seafood" rather than "shrimp".
     """
     term, count = pl.col("term"), pl.col("len")
-    first_listed = pl.concat(listings(language).drop_nulls("label") for language in languages)
+    first_listed = listings(language).drop_nulls("label")
     first_listed = first_listed.unique("label", keep="first").select(
         "key", topic="label", name="word"
     )
+    first_listed = first_listed.with_columns(name=respell(first_listed["name"], texts, language))
     is_first = pl.col("name").is_not_null()
     share = count.sum().over("topic", "key", "is_statement") / count.sum().over("topic")
+    leading = pl.when(pl.col("topic").is_in(families(language))).then(FAMILY_SHARE)
     is_noun = ~pl.col("is_statement")
     is_acronym = term.str.contains(r"^[\p{Lu}\d]{2,3}$")
     said = (
@@ -96,13 +117,13 @@ def _names(mentions: pl.DataFrame, languages: list[str]) -> pl.DataFrame:
         .len()
         .join(first_listed, ["topic", "key"], "left")
         .with_columns(
-            claim=pl.when(
-                pl.col("topic").str.starts_with(UNLISTED) | is_noun & (share >= LEADING_SHARE)
-            )
+            claim=pl.when(pl.col("topic").str.starts_with(UNLISTED))
+            .then(3)
+            .when(is_noun & (share >= leading.otherwise(LEADING_SHARE)))
             .then(3)
             .when(is_noun & is_first & (share >= GENERAL_SHARE))
             .then(2)
-            .when(is_noun & (share >= LEAST_NAMING_SHARE))
+            .when(is_noun & (share >= leading.otherwise(LEAST_NAMING_SHARE)))
             .then(1)
         )
         .drop_nulls("claim")

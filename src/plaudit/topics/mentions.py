@@ -20,10 +20,11 @@ class Rank(IntEnum):
     """Where a term holds several entries, the highest gives its topic, and of equals the last."""
 
     FILLER = 0
-    RARE = 1
-    LIGHT = 2
-    COMMON = 3
-    CHOSEN = 7  # By the user.
+    PRODUCT = 1  # But as the last word it takes the term: a "music app" is not about music.
+    RARE = 2
+    LIGHT = 3
+    COMMON = 4
+    CHOSEN = 9  # By the user.
 
 
 # A language's part of a catalogue. An entry with no `topic` is filler, a bare name or hidden.
@@ -83,6 +84,12 @@ def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentio
     tagged = tagged.where((spans.kinds != WHOLE) | (facts.topic[tagged.entries] > 0))
     found = Mentions._make(np.append(tagged[at], missed[at]) for at in range(len(tagged)))
     found = found.where(np.argsort(found.firsts, kind="stable"))
+
+    # A word that an idiom runs on from, as in "look forward", does not have its own sense.
+    beyond = np.minimum(found.ends, len(rows) - 1)
+    is_filler = (rows[beyond] >= 0) & (facts.rank[rows[beyond]] == Rank.FILLER)
+    is_idiom = is_filler & (found.ends < len(rows)) & (lengths[beyond] > found.ends - found.firsts)
+    found = found.where(~is_idiom | (facts.rank[found.entries] == Rank.CHOSEN))
     return found.where(~_describe_a_thing(parsed, found, facts))
 
 
@@ -94,6 +101,8 @@ def _with_entries(spans: Spans, rows: NDArray[np.int32], facts: _Facts) -> Menti
         is_statement, np.diff(bounds)
     )
     strengths = facts.rank[rows[inside]].astype(np.int64) + Rank.COMMON * is_cue
+    heads = bounds[1:] - 1
+    strengths[heads[(strengths[heads] == Rank.PRODUCT) & ~is_statement]] = Rank.COMMON
     strongest = np.maximum.reduceat(strengths * len(rows) + inside, bounds[:-1]) % max(len(rows), 1)
     return Mentions(spans.firsts, spans.ends, is_statement, rows[strongest])
 

@@ -46,7 +46,6 @@ KINDS = pl.Series(["thing", "statement"])
 SENTIMENTS = pl.Series(["negative", "neutral", "positive"])
 # Each part works out its own vocabulary, and takes some tens of bytes for each byte of its text.
 FEWEST_BYTES_A_PART, MOST_BYTES_A_PART = 400_000, 3_000_000
-FRAGMENT_WORTH = 0.8  # A quote that stops within a clause reads less well.
 TOPICS_SUGGESTED = 12
 
 
@@ -83,12 +82,14 @@ def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.
     phrases = find_phrases(parsed, mentions)
     scopes = find_scopes(parsed, mentions, phrases)
     judged, has_phrase = spans.judged_odds(*mentions[:2]), phrases.ends > phrases.firsts
-    sides, confidence, phrase_agrees = judge_mentions(parsed, scopes, has_phrase, judged, model)
+    sides, confidence, phrase_agrees = judge_mentions(
+        parsed, mentions, scopes, has_phrase, judged, model
+    )
 
     words = parsed.words
     texts = words.text_of(mentions.firsts)
     terms = words.stretch(mentions.firsts, mentions.ends)
-    quoted, is_whole = choose_quotes(parsed, scopes, sides)
+    quoted, wholeness = choose_quotes(parsed, scopes, sides)
     quotes = words.stretch(*quoted)
     columns = [
         rows["review"].gather(texts),
@@ -100,7 +101,7 @@ def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.
         span_strings(quotes),
         *words.places(quotes, texts),
         spell_phrases(parsed, phrases, phrase_agrees),
-        confidence * np.where(is_whole, 1, FRAGMENT_WORTH),
+        confidence * wholeness,
     ]
     return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True))).cast(SCHEMA)
 
@@ -120,10 +121,15 @@ def opinion_batches(
     rows_before = 0
     for batch in batches:
         reviews = batch.reviews.select("text", language=detect_languages(batch.reviews["text"]))
-        found = find_opinions(reviews, catalogue, model).with_columns(
-            pl.col("review") + rows_before
-        )
-        yield found if wanted is None else found.filter(pl.col("topic").is_in(wanted))
+        found = find_opinions(reviews, catalogue, model)
+        if wanted is not None:
+            found = found.filter(pl.col("topic").is_in(wanted))
+        named = pl.col("topic")
+        for language, names in catalogue.local_names.items():
+            if names:
+                is_in_it = reviews["language"].gather(found["review"]) == language
+                named = pl.when(is_in_it).then(pl.col("topic").replace(names)).otherwise(named)
+        yield found.with_columns(pl.col("review") + rows_before, named)
         rows_before += len(reviews)
 
 

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from plaudit.models.contract import Model
 from plaudit.text.roles import Role
 from plaudit.text.words import Words
+from plaudit.topics import doubts
+from plaudit.topics.mentions import Mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.scopes import Runs, Scopes, holds_any
 
@@ -30,7 +32,12 @@ class Judgements(NamedTuple):
 
 
 def judge_mentions(
-    parsed: Parsed, scopes: Scopes, has_phrase: NDArray[np.bool_], judged: Floats, model: Model
+    parsed: Parsed,
+    mentions: Mentions,
+    scopes: Scopes,
+    has_phrase: NDArray[np.bool_],
+    judged: Floats,
+    model: Model,
 ) -> Judgements:
     """`judged` holds the log-odds, from wording alone, that each is judged and not just named."""
     words = parsed.words
@@ -38,7 +45,8 @@ def judge_mentions(
     whole = words.offsets[texts], words.offsets[texts + 1]
     asked = scopes.core, scopes.near, scopes.side, scopes.sentence, whole
     (core, near, side, sentence, review), is_neutral = _verdicts(words, asked, model)
-    is_wish = holds_any(scopes.piece, np.flatnonzero(parsed.roles & Role.WISH.value))
+    wishes = np.flatnonzero(parsed.roles & Role.WISH.value)
+    is_wish = holds_any(scopes.piece, wishes)
     has_contrast = np.subtract(*scopes.sentence) != np.subtract(*scopes.side)
 
     # Wider text counts for less the plainer the mention's own words are. What lies beyond a "but"
@@ -49,16 +57,31 @@ def judge_mentions(
     log_odds = in_sentence + 0.7 * review.clip(-3, 3) * np.exp(-0.7 * np.abs(own) * has_phrase)
     sides = np.where(log_odds > 0, 1, -1)
 
+    # Kind words in a request say what is missing, and those for another product say nothing.
+    is_request, is_elsewhere = doubts.find_wishes(words, mentions, scopes.piece, sides > 0)
+    sides[is_request] = -1
+
     # The rest of the review may settle which way a term is judged, but not that it is.
-    wording = judged + has_phrase - is_wish
+    is_setting = doubts.are_settings(parsed, mentions[:2], scopes.clause)
+    is_setting &= ~mentions.is_statement & (sides * core < 1)
+    wording = judged + has_phrase - is_wish - is_setting
     is_opinion = 0.4 * np.abs(in_sentence) + 0.6 * wording - 0.4 * is_neutral[2] > 0.5
+    is_opinion = np.where(is_request, has_phrase | (review < 0), is_opinion & ~is_elsewhere)
+
+    # A quote is read alone, so it is as clear as the least clear of the stretches that it may be.
+    is_supposed = holds_any(scopes.side, wishes) | doubts.are_questions(parsed, scopes.sentence)
     clarity = (
-        0.35 * sides * in_sentence
+        0.15 * sides * in_sentence
+        + 0.3 * np.minimum(sides * near, sides * side)
         + 0.25 * sides * core
         + 0.1 * sides * review
         + 0.3 * wording
         + 0.6 * has_phrase
         - 0.45 * np.log(scopes.piece[1] - scopes.piece[0])
+        - np.where(sides > 0, 3, 1) * is_supposed
+        - 1.5 * is_setting
+        - 2 * doubts.are_parts_of_names(parsed, mentions)
+        - 1.5 * doubts.go_against_their_words(parsed, scopes, sides)
     )
     confidence = is_opinion / (1 + np.exp(0.8 - clarity))
     return Judgements((sides * is_opinion).astype(np.int8), confidence, sides * core > -1)

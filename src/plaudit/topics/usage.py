@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 
+from plaudit.text.clauses import enclosing
 from plaudit.text.matching import keys_of, match_phrases, words_in
 from plaudit.text.roles import Role
 from plaudit.text.words import Part, split_words
+from plaudit.topics.doubts import are_settings
 from plaudit.topics.lists import Listed, listed_keys
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import STATEMENT, THING, WHOLE, Spans
@@ -13,6 +15,8 @@ from plaudit.topics.tagging import STATEMENT, THING, WHOLE, Spans
 CONTENT_PARTS = (Part.NOUN, Part.NAME, Part.VERB, Part.ADJECTIVE)
 # A product is called by the first few words of its name, short of any description.
 SHORT_NAME = r"^\W*((?:[^\s,|(（【/]+\s*){1,3})"
+# Or by the beginning of its name, as Instagram is by "insta".
+SHORTEST_NICKNAME_BYTES = 4
 
 
 def candidates(parsed: Parsed, spans: Spans) -> pl.DataFrame:
@@ -45,6 +49,8 @@ def find_uses(parsed: Parsed, spans: Spans, keys: pl.Series, products: pl.Series
     has_capital = (
         words.vocabulary["spelling"].str.contains(r"\p{Lu}").to_numpy()[words.types[lasts]]
     )
+    runs = lasts + 1 - lengths[lasts], lasts + 1
+    is_setting = are_settings(parsed, runs, enclosing(parsed.cuts.clauses, *runs))
     uses = pl.DataFrame(
         {
             "key": keys.gather(rows[lasts]),
@@ -54,13 +60,17 @@ def find_uses(parsed: Parsed, spans: Spans, keys: pl.Series, products: pl.Series
             "whole": kinds == WHOLE,
             "statement": kinds == STATEMENT,
             "noun": np.where(is_last, parsed.nouns()[lasts] | (kinds == THING), kinds == WHOLE),
+            "setting": is_setting & (kinds == THING) & is_last,
             "pointed_at": (parsed.roles[before] & Role.DEMONSTRATIVE.value != 0) & is_last,
             "capitalised": has_capital & ~np.isin(lasts, parsed.cuts.sentences),
         }
     )
     names = _keys_in_names(products.drop_nulls().unique(), keys, words.language)
     uses = uses.join(names.with_columns(in_name=True), ["product", "key"], "left")
-    return uses.drop("product").with_columns(pl.col("in_name").fill_null(False))
+    stem = pl.col("key").str.strip_chars()
+    is_short_for = pl.col("product").str.to_lowercase().str.starts_with(stem)
+    is_short_for &= stem.str.len_bytes() >= SHORTEST_NICKNAME_BYTES
+    return uses.with_columns((pl.col("in_name") | is_short_for).fill_null(False)).drop("product")
 
 
 def _keys_in_names(products: pl.Series, keys: pl.Series, language: str) -> pl.DataFrame:

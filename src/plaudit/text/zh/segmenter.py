@@ -1,5 +1,6 @@
 """Chinese words and their tags, from jieba. Traditional characters are read as Simplified."""
 
+from collections import Counter
 from functools import cache
 from itertools import chain
 
@@ -31,6 +32,7 @@ JIEBA_TAGS = TagSet.by_prefix(
     },
 )
 THREE_BYTE_CODES = range(0x800, 0x10000)
+SCRIPT_SAMPLE = 30_000  # Characters.
 
 
 @cache
@@ -41,6 +43,13 @@ def _to_simplified() -> str:
     folds = (entries >> KIND_SHIFT == HAN) & (codes < THREE_BYTE_CODES.stop)
     table = np.where(folds, codes, np.arange(len(entries))).astype("<u4")
     return table.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def respell(names: pl.Series, texts: pl.Series) -> pl.Series:
+    """Simplified names, with each character in the form that the texts use most."""
+    counts, table = Counter(texts.str.join().item()[:SCRIPT_SAMPLE]), _to_simplified()
+    forms = {ord(char.translate(table)): char for char, _ in reversed(counts.most_common())}
+    return pl.Series([name.translate(forms) for name in names], dtype=pl.String)
 
 
 @cache
