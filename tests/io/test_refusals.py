@@ -46,7 +46,7 @@ BAD_FILES = {
         "--text-column",
     ),
     "logo.csv": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "is not text"),
-    "page.xls": ("<html><table><tr><td>Good</td></tr></table></html>", "web page"),
+    "page.html": ("<html><table><tr><td>Good</td></tr></table></html>", "web page"),
     "cut.json": ('[{"text": "Works', "cut short"),
     "cut.jsonl": ('{"text": "Fine."}\n' * 60 + '{"text": "Wor', "cut short"),
     "cut.xml": ("<root><review>Works", "cut short"),

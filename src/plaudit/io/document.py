@@ -15,7 +15,7 @@ _FIRST_BYTES = 2 << 20
 # What review exports come in. Fewer candidates make short files come out right.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp1252", "cp1251", "cp949"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp1252", "cp949"),
 )
 
 

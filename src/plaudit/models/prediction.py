@@ -1,6 +1,5 @@
 """Each review's language, sentiment and chance of being positive."""
 
-import re
 from collections.abc import Iterable, Iterator
 from math import isnan
 from typing import Any
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from plaudit.io.columns import append_columns
 from plaudit.io.escaping import without_surrogates
-from plaudit.io.meaning.text import _LONGEST_PLACEHOLDER_BYTES, _placeholder, own_words
+from plaudit.io.meaning.text import without_placeholders
 from plaudit.io.reading import Batch, open_aloud, texts_as_table
 from plaudit.models.contract import Model
 from plaudit.models.corpus import Corpus
@@ -62,9 +61,7 @@ def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
 
 def score_strings(texts: Iterable[str | None], model: Model) -> list[dict[str, Any]]:
     """The answers of `predict`, without the millisecond that making its tables takes."""
-    strings = [without_surrogates(text or "") for text in texts]
-    if any(map(_may_be_placeholder, strings)):
-        strings = own_words(pl.Series(strings)).fill_null("").to_list()
+    strings = without_placeholders([without_surrogates(text or "") for text in texts])
     columns = (column.tolist() for column in _score(Corpus(strings).buffer, model))
     return [
         {
@@ -74,11 +71,6 @@ def score_strings(texts: Iterable[str | None], model: Model) -> list[dict[str, A
         }
         for language, sentiment, p_positive in zip(*columns, strict=True)
     ]
-
-
-def _may_be_placeholder(text: str) -> bool:
-    """True wherever `own_words` would give a null, and seldom elsewhere."""
-    return len(text) <= _LONGEST_PLACEHOLDER_BYTES and bool(re.match(_placeholder(False), text))
 
 
 def predict_batches(

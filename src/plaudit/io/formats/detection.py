@@ -12,9 +12,10 @@ from plaudit.io.limits import REVIEW_BYTES, check_length
 from plaudit.io.table import Table
 
 _WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
+_JSON = re.compile(r'\s*(?:(?:[\w.$]+\()?\{\s*["}]|\[\s*[\[{"\]])')
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|(?!p\b|div|span|br)[\w:]{3}[^<>]*>\s*<\w)")
 _WEB_PAGE = re.compile(r"(?is)\s*(?:<\?xml.{0,200}?)?<(?:!doctype html|html|table|meta|workbook)\b")
+_OLD_EXCEL = "urn:schemas-microsoft-com:office:spreadsheet"
 _HEAD_LINES = 50
 
 
@@ -29,6 +30,11 @@ def read_tables(document: Document, sheet: str | None) -> list[Table]:
 
         return [read_parquet(document)]
     head, is_whole = _head(document)
+    if _WEB_PAGE.match(head) and (document.suffix in (".xls", ".xlsx") or _OLD_EXCEL in head):
+        from plaudit.io.formats.markup import read_markup
+
+        if tables := read_markup(document, sheet):
+            return tables
     return [_read_text(document, head, is_whole)] if head.strip() else []
 
 
@@ -37,7 +43,7 @@ def _read_text(document: Document, head: str, is_whole: bool) -> Table:
     is_named_text = document.suffix in (".csv", ".tsv")
     if _WEB_PAGE.match(head) and document.suffix != ".txt" and not is_named_text:
         raise PlauditError(
-            f"{document} is a web page or an old XML workbook. If it shows a table of reviews, "
+            f"{document} is a web page. If it shows a table of reviews, "
             "open it in a spreadsheet program and save it as .xlsx or CSV."
         )
     if document.suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):

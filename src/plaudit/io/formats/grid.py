@@ -19,7 +19,7 @@ Row = Sequence[str | None]
 HEAD_ROWS = 60
 _LATEST_HEADER = 30
 _MOST_CAPTION_ROWS = 3
-_UNIT = re.compile(r'\{"ImportId".*|[(\[（【].{1,20}[)\]）】]')
+_UNIT = re.compile(r'\{"ImportId".*|[(\[（【].{1,20}[)\]）】]|:?-{3,}:?')
 
 
 @dataclass
@@ -71,12 +71,11 @@ def data_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
 
 
 def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFrame:
-    """Drop a last row of totals, which would count as one more rating."""
+    """Drop a last row of totals, which would count as one more rating, or a closing remark."""
     cells = [cell for cell in frame.row(-1) if cell and cell.strip()] if frame.height > 1 else []
     is_total = cells and frame.width > 1 and fold(cells[0]).rstrip(":") in words("totals")
-    if cells == ["```"] or (
-        is_total and all(map(is_value, cells[1:])) and _is_alone(frame, cells[0])
-    ):
+    is_total = is_total and all(map(is_value, cells[1:])) and _is_alone(frame, cells[0])
+    if cells == ["```"] or is_total or (len(cells) == 1 and _ends_with_a_remark(frame)):
         note(f"Skipped the last row, {cells[0]!r}, which is not a review.")
         return frame.head(-1)
     return frame
@@ -97,6 +96,14 @@ def _is_alone(frame: pl.DataFrame, cell: str) -> bool:
     """ "Average" can be a rating or a review too, but a totals row also changes a column's look."""
     column = next(column for column in frame if column[-1] == cell)
     return fold(cell) not in ("average", "mean") or is_value(column[-2])
+
+
+def _ends_with_a_remark(frame: pl.DataFrame) -> bool:
+    """Words such as "Exported by the shop", under a first column of dates or numbers."""
+    *above, last = frame.to_series().tail(HEAD_ROWS)
+    if frame.width < 2 or len(above) < 2 or not all(map(is_value, above)):
+        return False
+    return count_words(last or "") > 2 + max(map(count_words, above))
 
 
 def _rows_like(frame: pl.DataFrame, row: Sequence[str]) -> pl.Series:
@@ -188,6 +195,8 @@ def _is_caption_row(rows: list[list[str]], header: list[str]) -> bool:
     cells = _filled(rows[0])
     if all(map(_UNIT.fullmatch, cells)):
         return True
+    if any(cell.startswith('{"ImportId"') for cell in rows[1]):
+        return True  # Qualtrics' third header, so this is its second.
     if any(map(is_value, cells)):
         return False
     columns = [(cell, _column(rows[1:], at)) for at, cell in enumerate(rows[0])]

@@ -3,7 +3,8 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate
@@ -15,11 +16,11 @@ from plaudit.errors import PlauditError
 from plaudit.io import limits
 from plaudit.io.document import Document
 from plaudit.io.escaping import without_surrogates
-from plaudit.io.formats.lines import text_lines
+from plaudit.io.formats.lines import split_lines
 from plaudit.io.formats.records import find_records
 from plaudit.io.table import Chunk, Table, slices
 
-Lines = Callable[[], Iterable[tuple[pl.Series, float]]]
+Blocks = Callable[[], Iterable[tuple[bytes, float]]]
 Result = TypeVar("Result")
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -29,6 +30,7 @@ _LONE_SURROGATE = r"\\u[dD][89abAB]..(?:[^\\]|\\[^u]|\\u[^dD])"
 _MOST_FIELDS = 200
 # Polars takes time for rows times keys, which is a square if every row has keys of its own.
 _LINES_TO_INFER = 2_000
+_POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _SPACE = re.compile(r"[\s,]*")
 
@@ -36,8 +38,8 @@ _SPACE = re.compile(r"[\s,]*")
 def read_json(document: Document, lines: list[str]) -> Table:
     """`lines` are the file's first. A record a line is streamed; anything else is read whole."""
     if _is_a_record_a_line(lines, document):
-        return _read_records(partial(text_lines, document), document)
-    text, values, at = document.text(), [], 0
+        return _read_records(document.lines, document)
+    text, values, at = _unwrapped(document.text()), [], 0
     decoder = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
     try:
         while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
@@ -56,11 +58,17 @@ def read_json(document: Document, lines: list[str]) -> Table:
 def read_tree(tree: Any, document: Document) -> Table:
     records = find_records(tree, str(document))
     try:
-        lines = pl.Series(map(_dump, records), dtype=pl.String)
+        lines = "\n".join(map(_dump, records)).encode()
     except RecursionError:
         limits.check_nesting(limits.NESTING + 1, str(document))
     frame = pl.concat(chunk for chunk, _ in _read_records(lambda: [(lines, 1)], document).chunks())
     return Table(partial(slices, frame))
+
+
+def _unwrapped(text: str) -> str:
+    """Sites answer a page's script with `callback({...});`."""
+    call = re.match(r"\s*[\w.$]+\(", text)
+    return text[call.end() :].rstrip("; \t\r\n").removesuffix(")") if call else text
 
 
 def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
@@ -75,25 +83,65 @@ def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
     return [record.keys() for record in found] == [record.keys() for record in records]
 
 
-def _read_records(blocks: Lines, document: Document) -> Table:
+def _read_records(blocks: Blocks, document: Document) -> Table:
     """A first pass finds every key and its type, wherever in the file it first appears."""
     schema: dict[str, Any] = {}
-    for lines, _ in blocks():
-        for start in range(0, len(lines), _LINES_TO_INFER):
-            some = lines.slice(start, _LINES_TO_INFER)
-            for name, dtype in _parse(some, document, _infer_schema).items():
-                dtype = _storable(dtype, pl.Null)
-                schema[name] = _storable(_supertype(schema.get(name, dtype), dtype), pl.Null)
-            limits.check_columns(len(schema), str(document))
-    schema = {name: _storable(dtype, pl.String) for name, dtype in schema.items()}
+    flags: set[str] = set()
+    is_strict = []
+    infer = partial(_parse, document=document, read=_infer_schema)
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        for block, _ in blocks():
+            lines = split_lines(block, document)
+            _check_nesting(lines, document)
+            is_strict.append(not lines.str.contains(_LONE_SURROGATE).any())
+            starts = range(0, len(lines), _LINES_TO_INFER)
+            for found in pool.map(infer, (lines.slice(at, _LINES_TO_INFER) for at in starts)):
+                flags.update(key for key, dtype in _leaves(found) if dtype == pl.Boolean)
+                for name, dtype in found.items():
+                    dtype = _storable(dtype, pl.Null)
+                    schema[name] = _storable(_supertype(schema.get(name, dtype), dtype), pl.Null)
+                limits.check_columns(len(schema), str(document))
+            flags.update(_flags_among_numbers(lines, schema))
+    schema = {name: _storable(dtype, pl.String, flags, name) for name, dtype in schema.items()}
     read = partial(pl.read_ndjson, schema=schema)
 
+    def parse(number: int, block: bytes) -> pl.DataFrame:
+        # The first pass checked the nesting. Polars would take other starts for compressed files.
+        if schema and is_strict[number] and block.startswith(b"{"):
+            with suppress(*_POLARS_FAILURES):
+                return read(block)
+        lines = split_lines(block, document)
+        return (
+            _parse(lines, document, read) if schema and len(lines) else pl.DataFrame(None, schema)
+        )
+
     def chunks() -> Iterator[Chunk]:
-        for lines, share in blocks():
-            is_empty = lines.is_empty() or not schema
-            yield pl.DataFrame(schema=schema) if is_empty else _parse(lines, document, read), share
+        for number, (block, share) in enumerate(blocks()):
+            yield parse(number, block), share
 
     return Table(chunks)
+
+
+def _leaves(schema: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, dtype in schema.items():
+        while isinstance(dtype, pl.List):
+            dtype = dtype.inner
+        yield from _leaves(dtype.to_schema()) if isinstance(dtype, pl.Struct) else [(key, dtype)]
+
+
+def _flags_among_numbers(lines: pl.Series, schema: Mapping[str, Any]) -> list[str]:
+    """Keys that hold `false` here and 1 there. Polars takes them for numbers, and then fails."""
+    numbers = {
+        json.dumps(key, ensure_ascii=is_escaped): key
+        for key, dtype in _leaves(schema)
+        if dtype.is_numeric()
+        for is_escaped in (True, False)
+    }
+    if not numbers:
+        return []
+    pattern = rf"(?:{'|'.join(map(pl.escape_regex, numbers))}) *: *[tf]"
+    found = lines.filter(lines.str.contains(pattern)).str.extract_all(pattern).explode().unique()
+    return [numbers[key.rstrip(" :tf")] for key in found.drop_nulls()]
 
 
 def _infer_schema(data: bytes) -> Mapping[str, Any]:
@@ -129,25 +177,26 @@ def _supertype(first: Any, second: Any) -> Any:
     )
 
 
-def _storable(dtype: Any, unknown: Any) -> Any:
-    """A type that every output format can hold, with `unknown` where no value has been seen."""
+def _storable(dtype: Any, unknown: Any, flags: Container[str] = (), key: str = "") -> Any:
+    """A type that every output format can hold, with `unknown` where no value has been seen.
+
+    Numbers under a key among `flags`, which is also true or false somewhere, become text.
+    """
     if isinstance(dtype, pl.List):
-        return pl.List(_storable(dtype.inner, unknown))
+        return pl.List(_storable(dtype.inner, unknown, flags, key))
     if isinstance(dtype, pl.Struct) and 0 < len(dtype.fields) <= _MOST_FIELDS:
-        return pl.Struct({field.name: _storable(field.dtype, unknown) for field in dtype.fields})
+        return pl.Struct({f.name: _storable(f.dtype, unknown, flags, f.name) for f in dtype.fields})
     if dtype == pl.Null or dtype == pl.Struct([]):
         return dtype if unknown == pl.Null else unknown
-    return pl.String if dtype in (pl.Struct, pl.Int128) else dtype
+    is_mixed = key in flags and dtype.is_numeric()
+    return pl.String if is_mixed or dtype in (pl.Struct, pl.Int128) else dtype
 
 
 def _parse(lines: pl.Series, document: Document, read: Callable[[bytes], Result]) -> Result:
     """Polars reads strict JSON. Python rewrites the lines first if they are anything less."""
-    _check_nesting(lines, document)
     if not lines.str.contains(_LONE_SURROGATE).any():
-        try:
+        with suppress(*_POLARS_FAILURES):
             return read(lines.str.join("\n").cast(pl.Binary).item())
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-            pass
     try:
         records = (json.loads(line, parse_constant=lambda _: None, strict=False) for line in lines)
         return read("\n".join(map(_dump, records)).encode())

@@ -49,13 +49,16 @@ def folder_label(document: Document) -> str | None:
 
 def text_lines(document: Document) -> Iterator[tuple[pl.Series, float]]:
     """The lines that are not blank, a block at a time."""
-    for block, share in document.lines():
-        try:
-            # The first line end keeps Polars from taking the block for a compressed file.
-            lines = pl.read_lines(b"\n" + block.replace(b"\r", b"\n")).to_series()
-        except pl.exceptions.ComputeError:
-            raise document.undecodable() from None
-        yield lines.filter(lines.str.strip_chars_start() != ""), share
+    return ((split_lines(block, document), share) for block, share in document.lines())
+
+
+def split_lines(block: bytes, document: Document) -> pl.Series:
+    try:
+        # The first line end keeps Polars from taking the block for a compressed file.
+        lines = pl.read_lines(b"\n" + block.replace(b"\r", b"\n")).to_series()
+    except pl.exceptions.ComputeError:
+        raise document.undecodable() from None
+    return lines.filter(lines.str.contains(r"\S"))
 
 
 def _label_pattern(lines: Sequence[str]) -> str | None:

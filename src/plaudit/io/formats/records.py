@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from plaudit.io.columns import distinct_names
@@ -26,24 +27,38 @@ class _Place:
     #: For each record, its place in the file and the product that an enclosing record names.
     origins: list[tuple[int, str | None]] = field(default_factory=list)
 
-    def weigh(self, path: Path) -> tuple[float, str]:
+    @cached_property
+    def sample(self) -> list[Record]:
+        return self.records[:: len(self.records) // _SAMPLE + 1]
+
+    @cached_property
+    def is_rated(self) -> bool:
+        names = {name for record in self.sample for name, _ in _fields(record)}
+        return any(read_header(name).ends_with("stars") for name in names)
+
+    @cached_property
+    def holds_reviews(self) -> bool:
+        names = {n for r in self.sample for n, value in _fields(r) if isinstance(value, str)}
+        return self.is_rated and any(text_promise(name) > 3 for name in names)
+
+    def weigh(self, path: Path, parent: "_Place | None") -> tuple[float, str]:
         """How much review text its best field holds, and which field that is."""
-        sample = self.records[:: len(self.records) // _SAMPLE + 1]
+        sample = self.sample
         lengths: Counter[str] = Counter()
-        is_rated = False
         for record in sample:
             for name, value in _fields(record):
-                is_rated = is_rated or read_header(name).ends_with("stars")
                 if value and isinstance(value, list) and read_header(name).ends_with("text"):
                     value = " ".join(part for part in value if isinstance(part, str))
                 if isinstance(value, str) and shape(value) == "words":
                     lengths[name] += count_words(value)
-        # A list of "comments" may be other readers' answers, but a list of "replies" surely is.
-        if any(read_header(key).has("reply", "response") for key in path[-1:]):
+        header = read_header(path[-1] if path else "")
+        # "Replies" are answers to a review, and so are unrated "comments" inside one.
+        is_inside = parent and parent.holds_reviews and not header.ends_with("review")
+        if header.has("reply", "response") or (is_inside and not self.is_rated):
             factor = 0.01
         else:
-            factor = 4 if is_rated else 1
-        if path and read_header(path[-1]).ends_with("review"):
+            factor = 4 if self.is_rated else 1
+        if header.ends_with("review"):
             factor *= 4
         # A bare string has no name but that of its list, which may be "tags".
         own_name = path[-1] if path and sample[0].keys() == {"text"} else None
@@ -63,7 +78,10 @@ def find_records(tree: Any, name: str) -> list[Record]:
         places[path].origins.append((number, product))
     if not places:
         return []
-    weights = {path: place.weigh(path) for path, place in places.items()}
+    weights = {
+        path: place.weigh(path, places.get(path[:-1]) if path else None)
+        for path, place in places.items()
+    }
     best = max(places, key=lambda path: (round(weights[path][0]), -len(path)))
     # Lists side by side, one a product or a page, are all read.
     keys = set(places[best].records[0])
@@ -87,6 +105,8 @@ def find_records(tree: Any, name: str) -> list[Record]:
         for record, (number, product) in zip(
             places[path].records, places[path].origins, strict=True
         ):
+            if path and record and all(read_header(key).has("reply") for key in record):
+                continue  # A thread lists the seller's answer beside the review.
             added = {"product": product, "group": group}
             extra = {key: value for key, value in added.items() if value and key not in record}
             found.append((number, record | extra if extra else record))

@@ -5,7 +5,7 @@ import string
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, time
 from functools import partial
 from io import BytesIO
@@ -46,14 +46,14 @@ def read_workbook(document: Document, sheet: str | None) -> list[Table]:
         # From bytes, since the name of a file may not match its format.
         workbook = fastexcel.read_excel(document.path.read_bytes())
         names = workbook.sheet_names
-        chosen = names if sheet is None else [_find_sheet(sheet, names, document)]
+        chosen = names if sheet is None else [find_sheet(sheet, names, document)]
         tables = [_read_sheet(workbook, name, document, is_asked=bool(sheet)) for name in chosen]
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError):
         raise document.damaged() from None
     return [table for table in tables if table]
 
 
-def _find_sheet(wanted: str, names: list[str], document: Document) -> str:
+def find_sheet(wanted: str, names: list[str], document: Document) -> str:
     spellings = {str(number): name for number, name in enumerate(names, 1)}
     spellings |= {fold(name): name for name in names}
     if fold(wanted) not in spellings:
@@ -74,25 +74,39 @@ def _read_sheet(
     if sheet.visible != "visible" and not is_asked:
         document.note(f"Skipped the hidden sheet {name!r}. Name it with --sheet to read it.")
         return None
-    cells = sheet.to_polars()
+
+    def load_typed(first: int, count: int, empty: list[int]) -> pl.DataFrame:
+        return workbook.load_sheet(
+            name,
+            header_row=None,
+            skip_rows=first,
+            n_rows=count,
+            schema_sample_rows=None,
+            # fastexcel logs a warning for each empty column that it is left to guess.
+            dtypes=dict.fromkeys(empty, "string"),
+        ).to_polars()
+
+    return table_in(sheet.to_polars(), name, document, load_typed)
+
+
+def table_in(
+    cells: pl.DataFrame,
+    name: str,
+    document: Document,
+    load_typed: Callable[[int, int, list[int]], pl.DataFrame] | None = None,
+) -> Table:
+    """The table among a sheet's cells, which are all strings."""
     filled = data_rows(cells, Layout()).arg_true()
     layout = find_layout(cells[filled.head(HEAD_ROWS)].rows())
     rows = filled.slice(layout.start)
     rows = rows.filter(data_rows(cells[rows], layout))
     notes = layout.notes()
     body = drop_footer(cells[rows], notes.append)
-    if any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
+    if load_typed and any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
         # Types can be inferred only once it is known where the header ends.
         first, last = rows[0], rows[body.height - 1]
-        typed = workbook.load_sheet(
-            name,
-            header_row=None,
-            skip_rows=first,
-            n_rows=last - first + 1,
-            schema_sample_rows=None,
-            # fastexcel logs a warning for each empty column that it is left to guess.
-            dtypes={at: "string" for at, c in enumerate(body) if c.null_count() == body.height},
-        ).to_polars()
+        empty = [at for at, column in enumerate(body) if column.null_count() == body.height]
+        typed = load_typed(first, last - first + 1, empty)
         body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - first]))
     body.columns = names = layout.names(body.width, document)
     captions = dict(zip(names, layout.captions, strict=False))

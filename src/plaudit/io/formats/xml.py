@@ -16,6 +16,8 @@ from plaudit.io.table import Table
 
 _INLINE = frozenset(("a", "b", "br", "div", "em", "font", "i", "p", "span", "strong", "u"))
 _BLOCK = frozenset(("br", "div", "p"))
+# Databases dump a row's cells as `<field name="rating">5</field>`.
+_NAMED = frozenset(("field", "column", "col", "cell", "property"))
 # XML cannot hold most control characters, even as entities. Office files write `_x001B_`.
 _UNWRITABLE = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _ESCAPE = "_x([0-9A-F]{4})_"
@@ -71,6 +73,8 @@ class _TreeBuilder:
             is_indented = text[0] == "\n" and text.rstrip(" \t")[-1] == "\n"
             text = _unescape(text.strip() if is_indented else text)
             record = {"text": text, **record} if "text" not in record else {**record, "body": text}
+        if tag in _NAMED and "name" in record and record.keys() <= {"name", "text", "xsi:nil"}:
+            tag, record = record["name"], {"text": record.get("text")}
         value = record if record.keys() - {"text"} else record.get("text")
         parent = self.records[-1]
         if tag not in parent:

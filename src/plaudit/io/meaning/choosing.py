@@ -15,7 +15,7 @@ from plaudit.io.meaning.plan import SCHEMA, Plan
 from plaudit.io.meaning.roles import Column
 from plaudit.io.meaning.stars import Scale, infer_scale, parse_rating, parse_scale
 from plaudit.io.meaning.survey import survey
-from plaudit.io.meaning.vocabulary import fold
+from plaudit.io.meaning.vocabulary import fold, words
 from plaudit.io.options import ReadOptions
 from plaudit.io.table import Table
 
@@ -61,15 +61,18 @@ class _Chooser:
         settled = {role: role for role in SCHEMA} if is_converted else table.roles
         taken = set(self.named.values()) - {None}
         self.fixed = {role: c for role, c in settled.items() if c not in taken} | self.named
-        if "p_positive" in self.columns:  # plaudit's own verdicts are not labels to learn from.
-            self.columns.pop("sentiment", None)
+        for verdict in _own_verdicts(head.columns):
+            if verdict not in taken:
+                del self.columns[verdict]
 
     def choose(self, frames: Iterable[pl.DataFrame]) -> Plan:
         text = self._choose_text()
-        self._take("title", self._rank("title", lambda column: roles.title_score(column, text)))
+        text = self._choose_title(text)
         date = self._take("date", self._rank("date", roles.date_score))
         stars = self._rank("stars", roles.stars_score)[:_MOST_VERDICT_CANDIDATES]
         labels = self._rank("label", roles.label_score)[:_MOST_VERDICT_CANDIDATES]
+        if stars and stars[0][0] > 2 and "label" not in self.fixed:
+            labels = [(score, c) for score, c in labels if not roles.may_count_votes(c)]
         order = self.options.date_order
         has_doubt = date is not None and not order and any(map(depends_on_order, date.cells))
         verdicts = list({column.name: None for _, column in stars + labels})
@@ -107,15 +110,28 @@ class _Chooser:
         main = [(score, c) for score, c in ranked if c not in parts]
         if parts and best in parts:
             main = [(s, c) for s, c in main if roles.text_promise(c.heading) > 2.5]
-        self._take("text", main)
+        if self._take("text", main):
+            parts = [column for column in parts if not roles.is_within(column, main[0][1])]
         whole = [column for _, column in main[:1]] + parts
         self.plan.columns["text"], *self.plan.more_text = (column.name for column in whole)
         self.plan.answers = [column.name for column in parts]
         return best
 
+    def _choose_title(self, text: Column) -> Column:
+        """Returns the text, which changes if a "review" is a few words and its "summary" long."""
+        title = self._take("title", self._rank("title", lambda c: roles.title_score(c, text)))
+        is_open = not self.fixed.keys() & {"text", "title"} and not self.plan.more_text
+        if title and is_open and text.header.senses == ("review",) and len(text.cells) > 2:
+            is_longer = 0 < text.mean_words < min(4, title.mean_words / 2)
+            if is_longer and fold(title.name) in words("summaries"):
+                self.plan.columns |= {"text": title.name, "title": text.name}
+                return title
+        return text
+
     def _last_resort(self) -> list[tuple[float, Column]]:
         """A table's only column of words, if nothing says that it is something else."""
         wordy = [column for column in self._free() if column.wordiness > 0.5]
+        wordy = [column for column in wordy if not roles.label_score(column)] or wordy
         is_alone = len(self.columns) == 1 or (len(wordy) == 1 and not wordy[0].header.senses)
         titles = [c for c in wordy if c.header.senses[-1:] == ("title",) and c.mean_words >= 3]
         titles = [c for c in titles if not c.header.has("product", "product_code", "author")]
@@ -160,6 +176,8 @@ class _Chooser:
         self, ranked: list[tuple[float, Column]], tallies: dict[str, Counter], text: Column
     ) -> None:
         ranked = [(s, c) for s, c in ranked if c.name != self.plan.columns.get("label")]
+        if text.header.is_question and len(ranked) > 1:  # Survey tools add up all the answers.
+            ranked = [(s, c) for s, c in ranked if fold(c.name) not in words("sums")]
         # A column that may be anything is used only if the headers say nothing at all.
         guesses = [c for s, c in ranked if s == 1 and "stars" not in self.fixed]
         scales = {c.name: self._scale(c, tallies[c.name], c in guesses) for _, c in ranked}
@@ -198,7 +216,12 @@ class _Chooser:
         ):
             scale = infer_scale(tally, column.heading)
             return Scale(0, 10) if scale and (scale.high == 10 or header.has("nps")) else scale
-        scale = infer_scale(tally, column.heading, from_zero=not header.has("stars"))
+        tops = (
+            f" out of {top}" for c in self._free() if c != column and (top := roles.stated_top(c))
+        )
+        scale = infer_scale(
+            tally, column.heading + next(tops, ""), from_zero=not header.has("stars")
+        )
         if is_guess and scale:
             fits = sum(count for cell, count in tally.items() if scale.stars(cell) is not None)
             is_usual = scale.high <= (10 if header.is_anonymous else 5) and len(tally) > 1
@@ -245,6 +268,13 @@ class _Chooser:
             f"No column {wanted!r} in {self.name}; found {_listed(self.columns)}. "
             + (remedy or f"Name one of them with --{role}-column.")
         )
+
+
+def _own_verdicts(names: list[str]) -> list[str]:
+    """The columns of plaudit's own verdicts, one for each scoring. They are not labels."""
+    scorings = sum(name.replace("_original", "") == "p_positive" for name in names)
+    verdicts = [name for name in names if name.replace("_original", "") == "sentiment"]
+    return verdicts[::-1][:scorings]
 
 
 def _listed(names: Iterable[str], separator: str = ", ") -> str:

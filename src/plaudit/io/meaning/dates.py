@@ -25,11 +25,13 @@ _DAY = r"(?P<d>\d{1,2})(?:st|nd|rd|th)?"
 _GAP = r"[ ,./-]{1,3}"
 # The year before each era's first.
 _ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988, "民國": 1911, "民国": 1911}
+_ERAS[""] = 1911  # Taiwan writes its three-digit years with no era.
 _SPELLINGS = [
     re.compile(rf"(?<!\d){spelling}(?!\d)", re.ASCII)
     for spelling in (
         r"(?<![a-z])(?P<era>令和|平成|民國|民国|r|h) ?(?P<y>\d{1,3}|元)"
         r"[年./](?P<m>\d\d?)[月./](?P<d>\d\d?)",
+        r"^(?P<era>)(?P<y>1[0-2]\d)[年/](?P<m>\d\d?)[月/](?P<d>\d\d?)",
         r"(?P<y>\d{4}|\d\d) ?[年년] ?(?P<m>\d\d?) ?[月월](?: ?(?P<d>\d\d?))?",
         rf"(?P<y>\d{{4}}){_GAP}(?P<m>\d\d?){_GAP}(?P<d>\d\d?)",
         r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)(?:t?\d{6}z?|\d{4}|\.0)?$",
@@ -108,7 +110,7 @@ def read_dates(column: pl.Series, orders: list[DateOrder]) -> pl.Series:
         return column.dt.date()
     cells = as_text(column)
     # Polars would also take "03-04-24 1" for a year, a month and a day.
-    dates = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False)
+    dates = cells.str.strip_chars_start().str.head(10).str.to_date("%Y-%m-%d", strict=False)
     dates = dates.set(~dates.is_between(date(_YEARS[0], 1, 1), date(_YEARS[-1], 12, 31)), None)
     if dates.null_count() > cells.null_count():
         dates = dates.fill_null(_from_numbers(cells))

@@ -12,7 +12,7 @@ _LATIN = "a-zà-öø-ÿ"
 _UNITS = re.compile(rf"[{_LATIN}]+|[^\W\d_]")
 _HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Feeds wrap each value, as in `content.label`.
-_WRAPPER = re.compile(r"(?<=.)\.(?:label|value)$")
+_WRAPPER = re.compile(r"(?<=.)\.(?:label|value|\$\w+)$")
 _ANONYMOUS = re.compile(r"(?i)(?:col|column|field|var|unnamed|[a-z])?[\W\d_]*")
 _LONGEST_TERM = 8
 _LONGEST_HEADER = 400

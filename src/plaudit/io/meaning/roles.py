@@ -6,6 +6,7 @@ A score of zero rules a column out. Scores only rank the columns of one table.
 import math
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 
 import polars as pl
 
@@ -130,6 +131,7 @@ def title_score(column: Column, text: Column) -> float:
     header = column.header
     if header.is_anonymous and text.header.is_anonymous and text.mean_words > column.mean_words:
         is_varied = column.variety > 0.6 * text.variety and column.mean_words > 2
+        is_varied = is_varied and column.share(_is_verdict) < 0.8
         return float(column.wordiness > 0.8 and is_varied and column.position + 1 == text.position)
     if not header.has("title") or header.has(*_BESIDE, "author", "person", "date", "stars"):
         return 0
@@ -225,12 +227,13 @@ def label_score(column: Column) -> float:
         not header.is_question and header.has("reply", "id", "link", "date")
     ):
         return 0
-    is_named = header.has("label") or header.senses == ("liked",)
+    is_named = header.has("label", "approval") or header.senses == ("liked",)
     if not column.cells:
         return 0.3 * (header.senses == ("label",) and header.is_familiar)
     if column.share(lambda cell: parse_label(cell) is not None) <= 0.7:
         return 0
-    if header.has("other") and not header.has("review"):
+    is_verdict = header.has("label") and column.share(is_polar) > 0.4  # "Sentiment category"
+    if header.has("other") and not header.has("review") and not is_verdict:
         return 0
     doubt = 0.5 * min(2, header.unknown_words) + header.has("stars") * is_named
     if is_named:
@@ -241,6 +244,24 @@ def label_score(column: Column) -> float:
         return 2 + header.has("review")
     is_number = column.share(lambda cell: isinstance(parse_label(cell), float)) > 0.7
     return float(header.is_anonymous and is_number and not _counts_rows(column))
+
+
+def may_count_votes(column: Column) -> bool:
+    """Beside a rating, numbers under "thumbs up" are other readers' votes."""
+    return column.header.has("approval") and column.share(lambda cell: cell.isdigit()) > 0.5
+
+
+def stated_top(column: Column) -> str | None:
+    """The best rating, if that is what the column repeats, as `bestRating` does."""
+    is_named = column.header.has("stars") and any(w in fold(column.name) for w in words("tops"))
+    return column.cells[0] if is_named and column.variety == 1 else None
+
+
+def is_within(part: Column, whole: Column) -> bool:
+    """Whether each review already holds its part, as in a file that plaudit converted."""
+    pairs = zip(own_words(part.values, is_answer=True), as_text(whole.values), strict=True)
+    found = [piece in (text or "") for piece, text in islice(pairs, _SAMPLE_CELLS) if piece]
+    return bool(found) and all(found)
 
 
 def _is_courteous(cell: str) -> bool:

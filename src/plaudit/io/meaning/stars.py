@@ -14,8 +14,9 @@ _NUMBER = r"([0-9]+(?:[.,][0-9]+)?)"
 _STAR = r"(?:stars?|points?|bubbles?|[颗顆]?星级?|つ星|[点分★⭐])"
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,2})?")
 _OUT_OF = re.compile(
-    rf"(?:rated |rating:? )?{_NUMBER} ?{_STAR}?,? ?(?:/|out of|of|von|sur|de|最多|满分|滿分) ?"
-    rf"{_NUMBER} ?(?:{_STAR}|sternen|étoiles|estrellas)?(?: rating)?"
+    rf"(?:rated |rating:? )?{_NUMBER} ?{_STAR}?,? ?\(?"
+    r"(?:/|out of|of|von|sur|de|最多|满分|滿分|(?=[0-9]+点満点)(?<=\()) ?"
+    rf"{_NUMBER} ?(?:{_STAR}|sternen|étoiles|estrellas)?(?: rating|満点)?\)?"
 )
 _TOP_FIRST = re.compile(rf"{_NUMBER} ?(?:つ星のうち|点満点中|点中|段階中) ?{_NUMBER} ?点?")
 _COUNTED = re.compile(
@@ -25,8 +26,11 @@ _GLYPHS = re.compile(r"([★⭐🌟*●]*)(1⁄2)?([☆✩○]*)")
 _HAN_DIGITS = str.maketrans("一二两兩三四五", "1222345")
 _HEADER_RANGE = re.compile(r"(?<![0-9])([01]) ?(?:-|–|~|〜|to|到|至|から|_) ?([0-9]{1,3})(?![0-9])")
 _HEADER_TOP = re.compile(
-    r"(?:out of|满分|滿分|/) ?([0-9]{1,3})\b|([0-9]{1,3}) ?(?:点満点|段階|分制)"
+    r"(?:out of|满分|滿分|/) ?([0-9]{1,3})(?![0-9])"
+    r"|([0-9]{1,3}) ?(?:点満点|段階|分制|-?point scale)"
 )
+# What a 1 stands for, in a header or a numbered choice: "1 = best", "1.とても満足".
+_FIRST_CHOICE = re.compile(r"(?<![0-9.])1 ?(?:[=:.、)-]|is|being)? ?([^0-9,;、/()]+)")
 
 
 class Rating(NamedTuple):
@@ -40,9 +44,11 @@ class Rating(NamedTuple):
 class Scale(NamedTuple):
     low: float
     high: float
+    #: The lowest number is the best rating.
+    is_reversed: bool = False
 
     def __str__(self) -> str:
-        return f"{self.low:g}-{self.high:g}"
+        return f"{self.low:g}-{self.high:g}" + f", {self.low:g} the best" * self.is_reversed
 
     def stars(self, cell: str) -> float | None:
         """The cell's rating on 1-5, or None if it holds none that fits."""
@@ -51,10 +57,11 @@ class Scale(NamedTuple):
             return None
         if rating.form == "word":
             return rating.value
-        low, high = self if rating.top in (None, self.high) else _up_to(rating.top or 0)
+        low, high, _ = self if rating.top in (None, self.high) else _up_to(rating.top or 0)
         # Half a star is a rating, but a zero below the scale means "not rated".
         if low <= rating.value <= high or (low == 1 and 0 < rating.value < 1):
-            return max(1.0, round(1 + 4 * (rating.value - low) / (high - low), 10))
+            share = max(0.0, (rating.value - low) / (high - low))
+            return round(1 + 4 * (1 - share if self.is_reversed else share), 10)
         return None
 
 
@@ -70,13 +77,19 @@ def _parse_short(cell: str) -> Rating | None:
     text = " ".join(fold(cell).removeprefix("__label__").replace("\ufe0f", "").split())
     if _PLAIN.fullmatch(text):
         return Rating(_number(text), None, "number")
-    if word := groups("ratings").get(re.sub(r"(?: stars?)?[.。!]?$", "", text).replace("_", " ")):
+    bare = re.sub(r"^[a-g][.、)] ?|(?: stars?)?[.。!]?$", "", text)
+    if word := groups("ratings").get(bare.replace("_", " ")):
         return Rating(float(word), 5, "word")
     if text and (glyphs := _GLYPHS.fullmatch(text.replace(" ", ""))):
         full, half, empty = (len(part or "") for part in glyphs.groups())
         top = full + bool(half) + empty
         return Rating(full + bool(half) / 2, top if empty and top >= 5 else None, "marked")
     text = text.translate(_HAN_DIGITS) if "星" in text else text
+    text = re.sub(r"(?<=[0-9])(?:1⁄2| 1[/⁄]2\b)", ".5", text)
+    if found := re.fullmatch(r"[★☆⭐]{2,} ?\(?([0-9][0-9.,/ ]*)\)?", text):
+        text = f"{found[1]}★"
+    elif _PLAIN.fullmatch(text):
+        return Rating(_number(text), None, "number")
     if found := _OUT_OF.fullmatch(text):
         return _out_of(found[1], found[2])
     if found := _TOP_FIRST.fullmatch(text):
@@ -109,6 +122,13 @@ def infer_scale(tally: Mapping[str, int], header: str, *, from_zero: bool = Fals
 
     `from_zero` is for columns that tend to count from 0, such as class numbers and NPS.
     """
+    scale = _fitting_scale(tally, header, from_zero)
+    firsts = (_FIRST_CHOICE.search(fold(text[:400])) for text in (header, *tally))
+    is_reversed = any(groups("ratings").get(f[1].strip()) in ("4", "5") for f in firsts if f)
+    return scale._replace(is_reversed=True) if scale and scale.low == 1 and is_reversed else scale
+
+
+def _fitting_scale(tally: Mapping[str, int], header: str, from_zero: bool) -> Scale | None:
     values: Counter[float] = Counter()
     tops: Counter[float] = Counter()
     for cell, count in tally.items():

@@ -1,11 +1,12 @@
 """The customer's own words."""
 
+import re
 from functools import cache
 
 import polars as pl
 
 from plaudit.io.columns import as_text
-from plaudit.io.meaning.vocabulary import words
+from plaudit.io.meaning.vocabulary import patterns, words
 
 _PUNCTUATION = r"[\s.,;!。，、！；（）()\[\]【】]"
 _LONGEST_PLACEHOLDER_BYTES = 100
@@ -22,8 +23,19 @@ def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
     short = (cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES).arg_true()
     if short.is_empty():
         return cells
-    hollow = short.filter(cells.gather(short).str.contains(_placeholder(is_answer)))
+    # Platforms chain them, as in 评价方未及时做出评价,系统默认好评!
+    pattern = rf"^(?:{_placeholder(is_answer)}+{_PUNCTUATION}*|\s*)$"
+    hollow = short.filter(cells.gather(short).str.contains(pattern))
     return cells if hollow.is_empty() else cells.clone().scatter(hollow, None)
+
+
+def without_placeholders(texts: list[str]) -> list[str]:
+    """As `own_words`, with "" for null, and quick for a few strings."""
+    short = (text for text in texts if len(text) <= _LONGEST_PLACEHOLDER_BYTES)
+    # Only the start is tried here: on a chain of placeholders, `re` would backtrack for seconds.
+    if not any(not text.strip() or re.match(_placeholder(False), text) for text in short):
+        return texts
+    return own_words(pl.Series(texts)).fill_null("").to_list()
 
 
 def join_parts(parts: list[pl.Series]) -> pl.Series:
@@ -37,6 +49,6 @@ def join_parts(parts: list[pl.Series]) -> pl.Series:
 @cache
 def _placeholder(is_answer: bool) -> str:
     listed = words("placeholders") | (words("nothing") if is_answer else frozenset())
-    spellings = (pl.escape_regex(word).replace("'", "['’]") for word in sorted(listed))
-    # Platforms chain them, as in 评价方未及时做出评价,系统默认好评!
-    return rf"(?i)^(?:(?:{_PUNCTUATION}*(?:{'|'.join(spellings)}))+{_PUNCTUATION}*|\s*)$"
+    spellings = [pl.escape_regex(word).replace("'", "['’]") for word in sorted(listed)]
+    spellings += patterns("placeholder_pattern")
+    return rf"(?i:{_PUNCTUATION}*(?:{'|'.join(spellings)}))"

@@ -29,6 +29,11 @@ def groups(name: str) -> dict[str, str]:
     }
 
 
+def patterns(name: str) -> list[str]:
+    """Each language's regular expression, in verbose syntax."""
+    return [f"(?x:{language[name]})" for language in _languages() if name in language]
+
+
 @cache
 def _languages() -> list[dict[str, Any]]:
     folder = files("plaudit.io.meaning") / "words"
