@@ -1,6 +1,7 @@
 """The topics of one file, found on a sample of its reviews and named in their words."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -36,10 +37,13 @@ class TopicCatalogue:
 
     def entries_for(self, language: str) -> pl.DataFrame:
         """A language too rare to be in the sample has the listed topics alone."""
-        if language in self.entries:
-            return self.entries[language]
-        blank = pl.DataFrame({"text": "", "product": "", "language": language})
-        return discover_topics(blank).entries[language]
+        return self.entries[language] if language in self.entries else _listed_entries(language)
+
+
+@cache
+def _listed_entries(language: str) -> pl.DataFrame:
+    blank = pl.DataFrame({"text": "", "product": "", "language": language})
+    return discover_topics(blank).entries[language]
 
 
 def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) -> TopicCatalogue:

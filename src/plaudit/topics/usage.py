@@ -65,6 +65,8 @@ def find_uses(parsed: Parsed, spans: Spans, keys: pl.Series, products: pl.Series
             "capitalised": has_capital & ~np.isin(lasts, parsed.cuts.sentences),
         }
     )
+    if products.is_null().all():
+        return uses.drop("product").with_columns(in_name=False)
     names = _keys_in_names(products.drop_nulls().unique(), keys, words.language)
     uses = uses.join(names.with_columns(in_name=True), ["product", "key"], "left")
     stem = pl.col("key").str.strip_chars()
