@@ -35,18 +35,18 @@ def serve(
         Open the page once the server is ready.
     """
     require("serve", "fastapi", "fastapi_offline", "python_multipart", "uvicorn")
-    from plaudit.server.settings import Settings
-
-    settings = Settings(host, port, token, model, max_upload_mb * 10**6)
-
     import webbrowser
 
-    from plaudit.server.running import run
+    from plaudit.server.settings import Settings
 
     def announce(address: str) -> None:
         say(f"Ready at {address} (API docs: {address}/docs). Press Ctrl-C to stop.")
         if open_it and not webbrowser.open(address):
             say("Found no browser to open it with.")
 
-    say("Loading the models...")
-    run(settings, announce)
+    settings = Settings(host, port, token, model, max_upload_mb * 10**6)
+    with settings.listen() as listener:
+        say("Loading the models...")
+        from plaudit.server.running import run
+
+        run(settings, listener, announce)

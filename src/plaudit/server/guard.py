@@ -41,16 +41,15 @@ class _Lane:
             raise HTTPException(429, f"{busy} Try again shortly.", {"Retry-After": "5"})
 
     def metered(self, receive: Receive) -> Receive:
-        """A body need not declare its size, and one that stops must give up its place."""
+        """A body need not declare its size, so it is counted as it comes."""
         size = 0
 
         async def receive_within_limits() -> Message:
             nonlocal size
-            try:
-                async with asyncio.timeout(limits.STALLED_SECONDS):
-                    message = await receive()
-            except TimeoutError:
-                raise HTTPException(408, "The request stopped arriving. Send it again.") from None
+            # A timer costs as much as scoring a review, and matters only when places are scarce.
+            message = await (
+                _unless_stalled(receive) if 2 * self.taken > self.places else receive()
+            )
             size += len(message.get("body", b""))
             self.check_size(size)
             return message
@@ -101,6 +100,14 @@ class Guard:
             if scheme.lower() != b"bearer" or not compare_digest(given, self._token.encode()):
                 message = "The token is missing or wrong. Send it as Authorization: Bearer TOKEN."
                 raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+
+
+async def _unless_stalled(receive: Receive) -> Message:
+    try:
+        async with asyncio.timeout(limits.STALLED_SECONDS):
+            return await receive()
+    except TimeoutError:
+        raise HTTPException(408, "The request stopped arriving. Send it again.") from None
 
 
 @lru_cache(maxsize=16)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -36,8 +36,8 @@ class Job:
     name: str
     options: ReadOptions
     #: The worker sets these two.
-    model: Model = None  # type: ignore[assignment]
-    tell_progress: Callable[[str, float], None] = None  # type: ignore[assignment]
+    model: Model = field(init=False)
+    tell_progress: Callable[[str, float], None] = field(init=False)
 
     @property
     def file(self) -> str:
@@ -82,6 +82,7 @@ def describe_columns(job: Job) -> dict[str, Any]:
         "headers": flatten(first.original).columns,
         "sheets": sheets,
         "columns": source.columns,
+        "description": job.reworded(source.describe()),
         "reviews": sum(len(batch.reviews) for batch in chain([first], batches)),
         "preview": preview.with_columns(pl.col(pl.String).str.head(PREVIEW_CHARACTERS)).to_dicts(),
         "notes": list(map(job.reworded, source.notes)),

@@ -1,7 +1,7 @@
 """What the API takes and gives."""
 
 import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field
@@ -29,14 +29,23 @@ class Text(Shape):
     text: str = Field(max_length=EXPLAINED_CHARACTERS, examples=["Not bad, but the lid snapped"])
 
 
-class Upload(Shape, ReadOptions):
+def _for_the_docs(schema: dict[str, Any]) -> None:
+    """The file comes first, and the rest start blank: "Try it out" would send `string` in each."""
+    given = schema["properties"]
+    blank = {name: {"example": ""} | field for name, field in given.items() if "anyOf" in field}
+    schema["properties"] = {"file": given["file"]} | given | blank
+
+
+class Upload(Shape, ReadOptions):  # type: ignore[misc]
+    model_config = ConfigDict(json_schema_extra=_for_the_docs)
+
     file: UploadFile
     """A review export in any format that plaudit reads. Put several in one zip file."""
     ticket: str | None = Field(None, pattern="^[A-Za-z0-9-]{16,64}$")
     """A random name of your choosing, under which `/progress` follows this request."""
 
 
-class ReportUpload(Upload):
+class ReportUpload(Upload):  # type: ignore[misc]
     format: Literal["html", "json", "xlsx"] = "html"
     by: str | None = None
     """The column to compare by. The product, by default."""
@@ -48,7 +57,7 @@ class ReportUpload(Upload):
     """The language of most reviews, by default."""
 
 
-class ScoredUpload(Upload):
+class ScoredUpload(Upload):  # type: ignore[misc]
     format: Literal["xlsx", "csv", "parquet", "jsonl"] = "xlsx"
 
 
@@ -97,6 +106,8 @@ class Columns(Shape):
     """Why no reviews could be read, where naming a column or a sheet may help."""
     columns: dict[str, str] = {}
     """The header that each role was found under."""
+    description: str = ""
+    """The same in words, with the rating's scale and any columns joined to the text."""
     reviews: int = 0
     preview: list[Review] = []
     """The first rows as they were understood, with long texts cut."""

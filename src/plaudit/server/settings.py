@@ -1,6 +1,8 @@
 """What whoever starts the server decides, and the limits that docs/serving.md states."""
 
+import os
 import re
+import socket
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 
@@ -35,6 +37,21 @@ class Settings:
             )
         if self.token is not None and not re.fullmatch("[!-~]{16,}", self.token):
             raise PlauditError(f"The token is too short, or cannot be sent in a header. {remedy}")
+
+    def listen(self) -> socket.socket:
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            listener = socket.create_server((self.host, self.port), family=family)
+        except OSError as error:
+            code = error.errno or 0
+            cause = os.strerror(code) if code > 0 else "No such address"
+            raise PlauditError(
+                f"Cannot listen on port {self.port} of {self.host}: {cause}. "
+                "Choose another --port or --host."
+            ) from None
+        # Connections inherit this. Without it, an answer's body may wait 40 ms behind its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
 
 
 def is_loopback(host: str) -> bool:

@@ -1,6 +1,5 @@
 """The endpoints that take a file."""
 
-import json
 import re
 from dataclasses import fields
 from functools import partial
@@ -66,8 +65,8 @@ async def warm_up(workers: Workers) -> None:
         return False
 
     work = partial(write_report, suffix="html")
-    content = BytesIO(json.dumps([{"text": text, "stars": 3} for text in SAMPLES]).encode())
-    await workers.run(work, Job("samples.json", ReadOptions()), content, None, never)
+    content = BytesIO("\n".join(SAMPLES).encode())
+    await workers.run(work, Job("samples.txt", ReadOptions()), content, None, never)
 
 
 def _shown_name(given: str | None) -> str:

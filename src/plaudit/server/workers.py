@@ -6,9 +6,12 @@ only its own request, and work that nobody waits for any longer can be stopped a
 
 import asyncio
 import multiprocessing
+import os
 import shutil
 import signal
+import sys
 import tempfile
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import chdir, suppress
 from pathlib import Path
@@ -26,6 +29,8 @@ from plaudit.server.settings import WORKERS
 Work = Callable[[Job], Any]
 IsAbandoned = Callable[[], Awaitable[bool]]
 _POLL_SECONDS = 0.25
+# Letting a short job finish is quicker than starting another worker.
+_SPARED_SECONDS = 1
 
 
 class Workers:
@@ -58,7 +63,8 @@ class Workers:
         worker = self._idle.pop() if self._idle else _Worker(self._model)
         try:
             await asyncio.to_thread(worker.pipe.send, order)
-            while not await is_abandoned():
+            spared_until = time.monotonic() + _SPARED_SECONDS
+            while time.monotonic() < spared_until or not await is_abandoned():
                 if await asyncio.to_thread(worker.pipe.poll, _POLL_SECONDS):
                     kind, value = await asyncio.to_thread(worker.pipe.recv)
                     if kind != "progress":
@@ -86,6 +92,9 @@ class _Worker:
 
 def _take_jobs(pipe: Any, model_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server decides when this process ends.
+    # A panic in a compiled library prints straight to standard error, and may quote a review.
+    sys.stderr = os.fdopen(os.dup(2), "w", errors="replace")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     model = load(model_name)
 
     def tell_progress(step: str, done: float) -> None:

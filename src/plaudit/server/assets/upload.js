@@ -86,30 +86,32 @@ async function send(path, fields, use) {
   }
 }
 
-function offer(name, values, chosen, first) {
+function offer(name, values, chosen, ...others) {
   const select = form.elements[name];
-  select.replaceChildren(first, ...values.map((value) => new Option(value, value)));
+  const options = values.map((value) => new Option(value, value));
+  select.replaceChildren(new Option(words.columns.automatic, ""), ...others, ...options);
   select.value = chosen;
 }
 
-function showColumns({ headers, sheets, problem, columns, reviews, preview, notes }) {
-  const automatic = () => new Option(words.columns.automatic, "");
+function showColumns({ headers, sheets, problem, columns, description, reviews, preview, notes }) {
   if (!choices.sheet) {
-    offer("sheet", sheets, "", automatic());
+    offer("sheet", sheets, "");
     form.elements.sheet.parentElement.hidden = sheets.length < 2;
   }
   for (const role of ROLES) {
     const name = `${role}_column`;
-    const first = role === "text" ? automatic() : new Option(words.columns.none, "none");
-    offer(name, headers, columns[role] ?? choices[name] ?? first.value, first);
+    const none = role === "text" ? [] : [new Option(words.columns.none, "none")];
+    offer(name, headers, columns[role] ?? (problem ? (choices[name] ?? "") : "none"), ...none);
   }
-  offer("by", headers, choices.by ?? "", automatic());
+  offer("by", headers, choices.by ?? "");
   const shown = ROLES.filter((role) => preview.some((row) => role in columns || row[role]));
   const line = (tag, cell) => element("tr", "", ...shown.map((role) => element(tag, "", cell(role))));
   $("#preview").replaceChildren(
     ...(shown.length ? [line("th", (role) => words.field[`${role}_column`])] : []),
     ...preview.map((row) => line("td", (role) => row[role]?.toLocaleString(words.tag) ?? "")),
   );
+  // The list shows only the first of several columns that make up the text.
+  if (description?.includes(" + ")) notes.unshift(description);
   $("#notes").replaceChildren(...notes.map((note) => element("li", "", withLabels(note))));
   $("#found").textContent = problem ? "" : fill(words.columns.found, reviews);
   $("#make").disabled = Boolean(problem);
