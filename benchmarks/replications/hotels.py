@@ -26,7 +26,6 @@ def run() -> Iterator[Figure]:
         "CNN": CNN(**vectors),
         "LSTM": LSTM(**vectors),
         "CNN, default options": CNN(),
-        "LSTM, default options": LSTM(),
     }
     result = plaudit.compare(corpus("zh/hotels_1000"), methods, metric="accuracy")
     for name in methods:
