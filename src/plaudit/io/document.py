@@ -77,12 +77,12 @@ class Document:
         """Blocks that end where a line does."""
         rest = b""
         for block, share in self.blocks():
-            block = rest + block
             cut = len(block) if share == 1 else after_last_line(block)
-            block, rest = block[:cut], block[cut:]
+            if cut or share == 1:
+                yield rest + memoryview(block)[:cut], share
+                rest = b""
+            rest += block[cut:]
             check_length(len(rest), str(self))
-            if block:
-                yield block, share
 
     def text(self) -> str:
         return self.decode(b"".join(block for block, _ in self.blocks()))
