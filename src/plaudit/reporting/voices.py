@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from itertools import pairwise
+from math import inf
 
 import polars as pl
 
@@ -73,11 +74,15 @@ def _sound_quotes(quotes: pl.DataFrame, terms: pl.DataFrame, verdicts: Verdicts)
     """The quotes that may be shown, best first."""
     bars = pl.DataFrame(
         [
-            (topic, verdict, _least_confidence(counts, verdict))
+            (topic, verdict, *_bars(counts, verdict))
             for topic, counts in verdicts.items()
             for verdict in (-1, 1)
         ],
-        {**quotes.select(_SIDE).schema, "least": pl.Float64},
+        {
+            **quotes.select(_SIDE).schema,
+            "least_confidence": pl.Float64,
+            "least_quality": pl.Float64,
+        },
         orient="row",
     )
     is_unusual = pl.col("len").is_null()
@@ -85,20 +90,22 @@ def _sound_quotes(quotes: pl.DataFrame, terms: pl.DataFrame, verdicts: Verdicts)
     return (
         quotes.join(bars, _SIDE, maintain_order="left")
         .join(terms, ["topic", "term"], "left", maintain_order="left")
-        .filter(pl.col("confidence") >= pl.col("least"))
         .with_columns(quality - UNUSUAL_TERM * is_unusual)
+        .filter(pl.col("confidence") >= pl.col("least_confidence"))
+        .filter(quality >= pl.col("least_quality"))
         .filter(quality >= quality.max().over(_SIDE).clip(upper_bound=GOOD_QUALITY))
         .sort("quality", descending=True, maintain_order=True)
         .select(*_SIDE, "quote", "stars", "date", "group")
     )
 
 
-def _least_confidence(counts: Counter[int], verdict: int) -> float:
+def _bars(counts: Counter[int], verdict: int) -> tuple[float, float]:
+    """The least confidence and the least quality that a side's quotes may have."""
     if counts.total() < MANY_MENTIONS:
-        return 0
-    return (
-        PLAIN_CONFIDENCE if counts[verdict] * OUTNUMBERED < counts[-verdict] else CLEAR_CONFIDENCE
-    )
+        return 0, -inf
+    if counts[verdict] * OUTNUMBERED < counts[-verdict]:
+        return PLAIN_CONFIDENCE, GOOD_QUALITY
+    return CLEAR_CONFIDENCE, -inf
 
 
 def varied(quotes: list[Quote]) -> list[Quote]:

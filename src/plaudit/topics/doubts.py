@@ -43,11 +43,11 @@ def are_parts_of_names(parsed: Parsed, mentions: Mentions) -> Flags:
 
 
 def go_against_their_words(parsed: Parsed, scopes: Scopes, sides: NDArray[np.int64]) -> Flags:
-    """Whether a term or its phrase leans hard the other way, with nothing there to deny it."""
-    leanings = parsed.leanings()
-    is_bad, is_good = (holds_any(scopes.core, np.flatnonzero(leanings == at)) for at in (-2, 2))
-    denials = np.flatnonzero(parsed.roles & (Role.NEGATOR | Role.ENDING | Role.QUALIFIER))
-    return np.where(sides > 0, is_bad, is_good) & ~holds_any(scopes.near, denials)
+    """Whether the term's phrase or the words near it lean the other way, and are not denied."""
+    totals = np.append(0, np.cumsum(parsed.leanings(), dtype=np.int32))
+    core, near = (sides * (totals[ends] - totals[firsts]) for firsts, ends in scopes[:2])
+    denials = np.flatnonzero(parsed.roles & (Role.NEGATOR | Role.ENDING))
+    return ((core < 0) | (near < 0)) & ~holds_any(scopes.near, denials)
 
 
 def are_questions(parsed: Parsed, sentences: Runs) -> Flags:
