@@ -1,6 +1,8 @@
 """Hiding e-mail addresses and phone numbers, since a report is made to be forwarded."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -11,15 +13,15 @@ _DIGIT = "0-9０-９"
 _GAP = r"\-‐-―−ー－.()（） \u00a0\u3000"
 _NAME = "0-9A-Za-zÀ-ÖØ-öø-ɏ０-９Ａ-Ｚａ-ｚ"
 _AT = "(?:[@＠]|&#0?64;)"
-# Polars finds the few texts that are worth showing to Python's slower expressions.
-_SUSPECT = rf"{_AT}|[{_DIGIT}](?:[{_GAP}]{{0,3}}[{_DIGIT}]){{6}}"
+_SEVEN_DIGITS = rf"[{_DIGIT}](?:[{_GAP}]{{0,3}}[{_DIGIT}]){{6}}"
 _EMAIL = re.compile(
     rf"[{_NAME}._%+'\-．＿]{{1,64}}{_AT}[{_NAME}\-]{{1,63}}(?:[.．][{_NAME}\-]{{1,63}})*"
     r"[.．][A-Za-zＡ-Ｚａ-ｚ]{2,24}"
 )
-# Dates, spans of years and amounts come first, so that their digits are passed over.
+# Dates, spans of years and amounts come first, so that their digits are passed over. The
+# look-ahead only saves time.
 _NUMBER = re.compile(
-    rf"""(?<!\d) (?:
+    rf"""(?=[\d.+＋(（]) (?<!\d) (?:
         (?: (?:19|20)\d\d ([-.]) [01]?\d \1 [0-3]?\d
           | [0-3]?\d ([-.]) [0-3]?\d \2 (?:19|20)\d\d
           | (?:19|20)\d\d [{_GAP}]{{1,3}} (?:19|20)\d\d
@@ -38,11 +40,16 @@ _ORDINARY_NUMBER = re.compile(
 
 
 def mask_contacts(texts: pl.Series) -> pl.Series:
-    suspects = texts.str.contains(_SUSPECT).arg_true()
+    texts = _changed_where(texts, _AT, partial(_EMAIL.sub, MASK))
+    return _changed_where(texts, _SEVEN_DIGITS, partial(_NUMBER.sub, _mask_phone))
+
+
+def _changed_where(texts: pl.Series, clue: str, change: Callable[[str], str]) -> pl.Series:
+    """Polars finds the few texts that are worth showing to Python's slower expressions."""
+    suspects = texts.str.contains(clue).arg_true()
     if suspects.is_empty():
         return texts
-    masked = [_NUMBER.sub(_mask_phone, _EMAIL.sub(MASK, text)) for text in texts.gather(suspects)]
-    return texts.clone().scatter(suspects, masked)
+    return texts.clone().scatter(suspects, list(map(change, texts.gather(suspects).to_list())))
 
 
 def shown_names(names: pl.Series) -> pl.Series:
