@@ -1,3 +1,4 @@
+import pickle
 import socket
 import subprocess
 import sys
@@ -14,11 +15,11 @@ from hypothesis import strategies as st
 
 import plaudit
 from plaudit.errors import PlauditError
-from plaudit.io.reading import Batch
+from plaudit.io.reading import Batch, open_reviews
 
-pytest.importorskip("ray", reason="the cluster extra is not installed")
+ray = pytest.importorskip("ray", reason="the cluster extra is not installed")
 
-from plaudit.cluster.spreading import cut
+from plaudit.cluster.spreading import cut  # noqa: E402
 
 
 def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(ray_home, sample, tmp_path):
@@ -69,3 +70,14 @@ def test_pieces_hold_every_row_once_and_in_order(heights, workers):
     progress = [piece.progress for piece in pieces]
     assert progress == sorted(progress)
     assert progress[-1] == 1
+
+
+def test_every_kind_of_file_can_be_sent_to_the_reader(shared):
+    sources = []
+    for path in sorted((shared / "inputs").iterdir()):
+        with suppress(PlauditError):
+            sources.append(open_reviews(path))
+    assert len(sources) > 10
+    for source in sources:
+        rows = next(source.batches()).reviews
+        assert next(pickle.loads(ray.cloudpickle.dumps(source)).batches()).reviews.equals(rows)

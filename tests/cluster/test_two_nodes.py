@@ -135,6 +135,17 @@ def test_a_mistake_in_reading_is_reported_as_it_is(nodes, sample, tmp_path):
         list(run_predict(source, "fast", False, "auto"))
 
 
+def test_a_fault_in_a_worker_is_named(nodes):
+    class Broken:
+        scores_any_language = True
+
+        def judge(self, texts):
+            raise ImportError("No module named 'torch'")
+
+    with pytest.raises(PlauditError, match=r"could not finish \(No module named 'torch'\)"):
+        plaudit.predict("Works well", model=Broken(), cluster="auto")
+
+
 def test_other_versions_are_refused(nodes, monkeypatch):
     monkeypatch.setattr(spreading, "version", lambda name: "0.0")
     with pytest.raises(PlauditError, match=r"polars 0\.0, but a worker has plaudit"):

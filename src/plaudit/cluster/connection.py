@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,11 +82,16 @@ def _connect(address: str) -> None:
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)  # type: ignore[arg-type]
     except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-        cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise PlauditError(
-            f"Could not use the Ray cluster {address!r} ({cause}). Run plaudit on one of a "
-            "cluster's own machines, or leave out --cluster."
+            f"Could not use the Ray cluster {address!r} ({cause_of(error)}). Run plaudit on one of "
+            "a cluster's own machines, or give --cluster local."
         ) from error
+
+
+def cause_of(error: BaseException) -> str:
+    """The first sentence of what went wrong. Ray's advice is about its own commands."""
+    cause = getattr(error, "cause", None) or error.__cause__ or error
+    return re.split(r"\.\s|\.$|\n", str(cause).strip())[0]
 
 
 def _knock(address: str) -> None:

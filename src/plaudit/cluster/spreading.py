@@ -19,6 +19,7 @@ import ray
 from ray import cloudpickle
 from ray.data import Dataset
 
+from plaudit.cluster.connection import cause_of
 from plaudit.errors import PlauditError
 from plaudit.io.reading import Batch, ReviewSource
 from plaudit.models.contract import Model
@@ -73,10 +74,9 @@ class Workers:
                 else:
                     source.note(message)
         except (ray.exceptions.RayError, ray.data.exceptions.SystemException) as error:
-            cause = str(getattr(error, "cause", error)).strip().partition("\n")[0].rstrip(".")
             raise PlauditError(
-                f"The cluster could not finish ({cause}). Check that each of its machines has the "
-                "same plaudit, with the same extras, and enough memory."
+                f"The cluster could not finish ({cause_of(error)}). Check that each of its "
+                "machines has the same plaudit, with the same extras, and enough memory."
             ) from error
 
     def _scored(self, pieces: Dataset, work: Work) -> Dataset:
