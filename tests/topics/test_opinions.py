@@ -169,6 +169,12 @@ def test_a_passing_mention_or_a_question_makes_a_worse_quote(plain, doubtful):
     assert unclear < clear - 0.05
 
 
+def test_a_suggestion_in_a_glowing_review_is_no_complaint():
+    wish = "I wish the strap were more comfortable."
+    glowing = f"Absolutely perfect, I love it. Excellent, highly recommended! {wish}"
+    assert plaudit.opinions([wish, glowing])["sentiment"].to_list() == ["negative", "neutral"]
+
+
 def test_a_quote_has_no_bracket_left_hanging():
     assert plaudit.opinions("Always smooth updates (but not today)")["quote"].to_list() == [
         "Always smooth updates"

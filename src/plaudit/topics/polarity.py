@@ -66,7 +66,9 @@ def judge_mentions(
     is_setting &= ~mentions.is_statement & (sides * core < 1)
     wording = judged + has_phrase - is_wish - is_setting
     is_opinion = 0.4 * np.abs(in_sentence) + 0.6 * wording - 0.4 * is_neutral[2] > 0.5
-    is_opinion = np.where(is_request, has_phrase | (review < 0), is_opinion & ~is_elsewhere)
+    # A request in a glowing review is only a suggestion.
+    is_complaint = review < np.where(has_phrase, 3, 0)
+    is_opinion = np.where(is_request, is_complaint, is_opinion & ~is_elsewhere)
 
     # A quote is read alone, so it is as clear as the least clear of the stretches that it may be.
     is_supposed = holds_any(scopes.side, wishes) | doubts.are_questions(parsed, scopes.sentence)
