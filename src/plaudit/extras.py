@@ -10,6 +10,6 @@ def require(extra: str, *modules: str) -> None:
     missing = [module for module in modules if find_spec(module) is None]
     if missing:
         raise PlauditError(
-            f"This needs {' and '.join(missing)}, from plaudit's {extra!r} extra. "
+            f"This needs {', '.join(missing)}, from plaudit's {extra!r} extra. "
             f'In plaudit\'s folder, run: pip install ".[{extra}]"'
         )

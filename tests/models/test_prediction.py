@@ -53,6 +53,11 @@ def test_explain_points_at_the_words_as_they_were_typed():
     assert (strongest["weight"] < 0).all()
 
 
+def test_a_negator_is_explained_with_what_it_negates():
+    weights = dict(plaudit.explain("The lid is not bad. It sticks.")["words", "weight"].rows())
+    assert weights["not bad"] > 0
+
+
 def test_the_evidence_column():
     evidence = plaudit.predict(["Excellent", None], explain=True)["evidence"].to_list()
     assert evidence[0].startswith("Excellent (+") and evidence[1] is None

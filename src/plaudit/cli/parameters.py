@@ -19,4 +19,6 @@ Cluster = Annotated[
     str | None,
     Parameter(help="Do the work on Ray: a cluster's HOST:PORT, auto to find it, or local."),
 ]
-ModelName = Annotated[str, Parameter(help="fast, accurate, hf:NAME or a saved model's path.")]
+ModelName = Annotated[
+    str, Parameter(help="fast, accurate, lexicon, rules, pmi, hf:NAME or a saved model's path.")
+]

@@ -52,7 +52,6 @@ CONTEXT = np.dtype(
     ]
 )
 FORWARDS, BACKWARDS = range(2)
-FARTHEST_CUE = 12
 LEAST_EMPHASIS = float32(0.1)
 
 # Longer texts hold more evidence, but not in proportion.
@@ -160,19 +159,13 @@ def score_texts(
 
 
 @inlined
-def _reach_of_negation(context: NDArray[Any], steps: NDArray[Any], row: int, direction: int) -> int:
-    """The cue that negates a token by a push in this direction, or else the token itself."""
-    other = row
-    for _ in range(FARTHEST_CUE):
-        if context[other].plain > 0.6:
-            break
-        other += 1 if direction == BACKWARDS else -1
-        if not 0 <= other < len(context):
-            break
-        step = steps[uint64(2 * context[other].role + direction)]
-        if step.keep_plain + step.push_plain < 0.9:
-            return other
-    return row
+def _is_in_negation(token: Any, steps: NDArray[Any]) -> bool:
+    """Whether a token is well negated, or is the cue that negates."""
+    least = token.plain
+    for direction in (FORWARDS, BACKWARDS):
+        step = steps[uint64(2 * token.role + direction)]
+        least = min(least, step.keep_plain + step.push_plain)
+    return bool(least < 0.5)
 
 
 @kernel
@@ -185,22 +178,29 @@ def share_out(
 ) -> None:
     """After `score_texts` on one text, split each n-gram's sentiment among its words.
 
-    Those that negate it count too, so that the credit goes to "not bad" rather than "bad".
+    The words of a negation then share alike, so that the credit goes to "not bad", not to "bad".
     """
-    context = context[: len(shares)]
     for row in range(len(shares)):
         by = multipliers(context[row])
-        earlier_cue = _reach_of_negation(context, steps, row, FORWARDS)
-        end = _reach_of_negation(context, steps, row, BACKWARDS) + 1
         for column in range(FEATURES_PER_TOKEN):
             weight = unpack(if_known(features[row, column], context[row].entries[column]))
             sentiment = by[SENTIMENT] * weight[SENTIMENT] + by[WHEN_NEGATED] * weight[WHEN_NEGATED]
-            first = max(0, min(earlier_cue, row - column % STEM_OR_FOURGRAM))
+            first = max(0, row - column % STEM_OR_FOURGRAM)
             words = 0
-            for token in range(first, end):
+            for token in range(first, row + 1):
                 words += tokens[token, KIND] != PUNCTUATION
-            for token in range(first, end):
+            for token in range(first, row + 1):
                 if not words:
-                    shares[token] += sentiment / (end - first)
+                    shares[token] += sentiment / (row + 1 - first)
                 elif tokens[token, KIND] != PUNCTUATION:
                     shares[token] += sentiment / words
+
+    first, total = 0, 0.0
+    for row in range(len(shares) + 1):
+        is_word = row < len(shares) and tokens[row, KIND] != PUNCTUATION
+        if is_word and _is_in_negation(context[row], steps):
+            total += shares[row]
+            continue
+        for token in range(first, row):
+            shares[token] = total / (row - first)
+        first, total = row + 1, 0.0
