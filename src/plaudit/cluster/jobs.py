@@ -12,9 +12,10 @@ from plaudit.models.contract import Model
 from plaudit.models.loading import ModelSource
 from plaudit.models.prediction import predict_batches
 from plaudit.reporting.building import Watcher, conclude, plan_report
+from plaudit.reporting.folding import keep_heap_small
 from plaudit.reporting.result import Report
 from plaudit.reporting.scope import Scope
-from plaudit.reporting.summary import merge, summarise
+from plaudit.reporting.summary import Summary, merge, summarise
 from plaudit.reporting.views.words import known_language
 
 
@@ -43,11 +44,14 @@ def report_on(
     watch: Watcher,
 ) -> Report:
     """The first pass stays here: it takes little longer than the reading."""
+
+    def summarised(rows: pl.DataFrame, model: Model) -> Summary:
+        keep_heap_small()
+        return summarise(rows, plan, model)
+
     language, workers = language and known_language(language), Workers(model)
     with connected(address):
         plan = plan_report(source, scope, topics_file, watch)
-        pieces = workers.spread(
-            source, scope.rows, lambda rows, model: summarise(rows, plan, model)
-        )
+        pieces = workers.spread(source, scope.rows, summarised)
         summary = merge(piece.content for piece in watch(pieces, "Reading reviews"))
     return conclude(summary, plan, source, language)

@@ -1,6 +1,9 @@
 """Merging the results of many batches in bounded memory."""
 
+import ctypes
+import platform
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import islice
 from typing import TypeVar
 
@@ -9,6 +12,7 @@ import polars as pl
 Part = TypeVar("Part")
 
 PARTS_PER_MERGE = 6
+_M_MMAP_THRESHOLD, _MAPPED_BYTES = -3, 1 << 20
 
 
 def fold(parts: Iterable[Part], merge: Callable[[list[Part]], Part]) -> Part:
@@ -16,8 +20,20 @@ def fold(parts: Iterable[Part], merge: Callable[[list[Part]], Part]) -> Part:
     parts = iter(parts)
     merged: list[Part] = []
     while few := list(islice(parts, PARTS_PER_MERGE)):
+        if merged:
+            keep_heap_small()
         merged = [merge(merged + few)]
     return merged[0]
+
+
+@cache
+def keep_heap_small() -> None:
+    """For long jobs: have glibc map large arrays apart, and give them back when they are freed.
+
+    Left alone it puts them among small, lasting blocks, and its heap grows with every batch.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _MAPPED_BYTES)
 
 
 def detached(table: pl.DataFrame) -> pl.DataFrame:
