@@ -1,4 +1,4 @@
-"""Rebuild the `accurate` model: `adapter` takes hours, and `cascade` a minute or two."""
+"""Rebuild the `accurate` model: on two cores, `adapter` takes 15 minutes and `cascade` 2."""
 
 import json
 from dataclasses import asdict
@@ -23,7 +23,7 @@ app = App(name="python -m training.accurate", help=__doc__)
 
 
 @app.command
-def adapter(*, steady_rounds: int = 40, decay_rounds: int = 20, work: Path = WORK) -> None:
+def adapter(*, steady_rounds: int = 12, decay_rounds: int = 7, work: Path = WORK) -> None:
     """Tune the encoder, carrying on from the checkpoint in the work folder if there is one."""
     run = Run(*open_pretrained(encoder_folder(), AutoModel), work)
     while run.done["rounds"] < steady_rounds + decay_rounds:
