@@ -1,16 +1,18 @@
 """Memory and time on millions of reviews, on one machine and on Ray. Needs Linux.
 
-python -m benchmarks.scale [convert predict report cluster]
+python -m benchmarks.scale [convert predict report cluster accurate]
 """
 
 import os
 import sys
 import tempfile
+import time
 from datetime import date
 from pathlib import Path
 
 import polars as pl
 
+import plaudit
 from benchmarks.measuring import show, timed
 from benchmarks.training import peak_own_memory, write_many
 
@@ -77,11 +79,25 @@ def cluster():
         }
 
 
+def accurate():
+    """CPU time for `accurate` to score the same kind of reviews, on one thread as in a worker."""
+    import torch
+
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        texts = pl.read_csv(write_export(Path(folder), 200_000))["text"].head(600)
+    plaudit.predict(texts.head(20), model="accurate")
+    began = time.process_time()
+    plaudit.predict(texts, model="accurate")
+    yield {"reviews a CPU second": len(texts) / (time.process_time() - began)}
+
+
 def main(names):
     if commands := [command for command in OUTPUTS if command in names or not names]:
         show(list(machine(commands)), decimals=2)
-    if "cluster" in names or not names:
-        show(list(cluster()), decimals=2)
+    for subject in (cluster, accurate):
+        if subject.__name__ in names or not names:
+            show(list(subject()), decimals=2)
 
 
 if __name__ == "__main__":
