@@ -18,7 +18,7 @@ TRAINING_ROWS_PER_CLASS = 10_000
 TIMED_REVIEWS = 100_000
 # The slow peers are timed on the first few of the same reviews.
 SLOW_REVIEWS = {"scikit-learn": 3000, "VADER": 1000, "SnowNLP": 100}
-RUNS = 3
+RUNS = 5
 
 
 def rivals(language):

@@ -32,10 +32,7 @@ if hasattr(os, "register_at_fork"):  # A forked child has none of its parent's t
 
 
 def map_shares(work: Callable[[slice], Result], texts: TextBuffer) -> list[Result]:
-    """Call `work` on consecutive runs of rows of about equal bytes, and list the results in order.
-
-    `work` must not call this function again: it would wait for threads that are waiting for it.
-    """
+    """Call `work` on consecutive runs of rows of about equal bytes. Results keep their order."""
     if len(texts) < 2:
         return [work(slice(0, len(texts)))]
     sizes = np.cumsum(texts.ends - texts.starts)
@@ -43,4 +40,17 @@ def map_shares(work: Callable[[slice], Result], texts: TextBuffer) -> list[Resul
     if count < 2:
         return [work(slice(0, len(texts)))]
     cuts = np.searchsorted(sizes, np.arange(1, count) * sizes[-1] / count).tolist()
-    return list(_pool().map(work, map(slice, [0, *cuts], [*cuts, len(texts)])))
+    waiting = enumerate(list(map(slice, [0, *cuts], [*cuts, len(texts)])))
+    results: dict[int, Result] = {}
+
+    def take_shares() -> None:
+        for number, rows in waiting:
+            results[number] = work(rows)
+
+    # The caller works too. If it slept, the threads that it woke would often share one core.
+    helpers = [_pool().submit(take_shares) for _ in range(pl.thread_pool_size() - 1)]
+    take_shares()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[number] for number in range(count)]
