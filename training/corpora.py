@@ -5,7 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-LANGUAGES = ("en", "zh", "ja")
+from plaudit.text.words import LANGUAGES as LANGUAGES
+
 REPOSITORY = Path(__file__).resolve().parents[1]
 PACKAGE = REPOSITORY / "src" / "plaudit"
 CORPORA = Path(os.environ.get("PLAUDIT_CORPORA", REPOSITORY.parent / "shared" / "corpora"))
