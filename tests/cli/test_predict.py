@@ -48,6 +48,12 @@ def test_a_text_cannot_drive_the_terminal(run_plaudit):
     assert printed.startswith("negative") and "awful" in printed and "\x1b" not in printed
 
 
+def test_printed_json_keeps_a_control_character_but_escapes_it(run_plaudit):
+    text = "really \x9b2J awful, and it broke"
+    printed = run_plaudit("predict", "-", "--json", input=f'review,rating\n"{text}",1\n').stdout
+    assert "\x9b" not in printed and json.loads(printed)["review"] == text
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

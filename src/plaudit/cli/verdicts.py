@@ -1,6 +1,7 @@
 """How `plaudit predict` shows its answers."""
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from plaudit.cli.console import plain, say
+from plaudit.io.escaping import CONTROLS
 from plaudit.library import predict
 from plaudit.models.contract import Model
 from plaudit.models.prediction import explain
@@ -21,7 +23,7 @@ def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) ->
     if explained:
         verdict["evidence"] = explain(text, model=model).drop("review").to_dicts()
     if as_json:
-        print(json.dumps(verdict, ensure_ascii=sys.stdout.isatty() and text != plain(text)))
+        print(_escaped(json.dumps(verdict, ensure_ascii=False)))
         return
     if verdict["sentiment"]:
         language = f", language {verdict['language']}" if verdict["language"] else ""
@@ -37,7 +39,12 @@ def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) ->
 
 def print_json_lines(batches: Iterable[pl.DataFrame]) -> None:
     for batch in batches:
-        sys.stdout.write(batch.write_ndjson())
+        sys.stdout.write(_escaped(batch.write_ndjson()))
+
+
+def _escaped(json_text: str) -> str:
+    """The same JSON, without the control characters that it may hold but a terminal would obey."""
+    return re.sub(CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", json_text)
 
 
 class Tally:
