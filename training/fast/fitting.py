@@ -5,9 +5,11 @@ import polars as pl
 
 from plaudit.models.fast_kernel import (
     CHECK_BITS,
+    FOURGRAMS,
     OPINION,
     SENTIMENT,
     SLOTS,
+    UNKNOWN,
     WHEN_NEGATED,
     context_space,
     if_known,
@@ -39,13 +41,14 @@ WEIGHT, SQUARES, RATE = range(3)
 @inlined
 def _read(reading, text):
     """A text's tokens in context, the slots of their features (0 if unknown), and its scale."""
-    data, starts, ends, table, entries, steps, tokens, features, context = reading
-    count = hash_features(data, starts[text], ends[text], table, tokens, features)
-    _, _, scale = weigh_tokens(tokens, features, count, entries, steps, context)
+    data, starts, ends, table, entries, steps, tokens, features, found, context = reading
+    count = hash_features(data, starts[text], ends[text], table, tokens, features, FOURGRAMS)
+    _, _, scale = weigh_tokens(features, count, entries, steps, found, context)
     for row in range(count):
         for column in range(FEATURES_PER_TOKEN):
-            known = if_known(features[row, column], context[row].entries[column]) != 0
-            features[row, column] = (features[row, column] >> CHECK_BITS) * known
+            feature, entry = features[row, column], found[row, column]
+            known = (entry != 0) & (if_known(feature, entry) < UNKNOWN)
+            features[row, column] = (feature >> CHECK_BITS) * known
     return count, scale, features, context
 
 
@@ -56,7 +59,7 @@ def _count_classes(reading, labels, last_seen, counts):
         count, _, slots, context = _read(reading, text)
         target, weight = labels[text]
         for row in range(count):
-            factors = multipliers(context[row])
+            factors = multipliers(context, row)
             for slot in slots[row]:
                 if last_seen[slot] == text:
                     continue
@@ -82,18 +85,20 @@ def _step(state, slots, column, gradient, rate):
 
 
 @kernel
-def _descend(reading, labels, order, state, rate, seed):
+def _descend(reading, labels, order, state, shown, rate, seed):
     for text in order:
         count, scale, slots, context = _read(reading, text)
-        if count >= SHORTEST_WITH_DROPOUT:
-            scale /= 1 - DROPOUT
-            for row in range(count):
-                seed = (seed * 1103515245 + 12345) % 2**31
-                context[row].emphasis *= seed >= DROPOUT * 2**31
+        dropout = DROPOUT * (count >= SHORTEST_WITH_DROPOUT)
+        scale /= 1 - dropout
+        kept = 0
+        for row in range(count):
+            seed = (seed * 1103515245 + 12345) % 2**31
+            shown[kept] = row
+            kept += seed >= dropout * 2**31
 
         sentiment = opinion = 0.0
-        for row in range(count):
-            factors = multipliers(context[row])
+        for row in shown[:kept]:
+            factors = multipliers(context, row)
             for slot in slots[row]:
                 weights = state[slot, WEIGHT]
                 sentiment += factors[SENTIMENT] * weights[SENTIMENT]
@@ -104,8 +109,8 @@ def _descend(reading, labels, order, state, rate, seed):
         error = _chance(sentiment * scale) - target
         error *= weight * (1 - abs(error)) ** (DOUBT * from_stars)
         errors = error, error, (_chance(opinion * scale) - has_opinion) * opinion_weight
-        for row in range(count):
-            factors = multipliers(context[row])
+        for row in shown[:kept]:
+            factors = multipliers(context, row)
             for column in (SENTIMENT, WHEN_NEGATED, OPINION):
                 gradient = errors[column] * scale * factors[column]
                 if abs(gradient) > LEAST_GRADIENT:
@@ -133,7 +138,7 @@ def fit_weights(
     examples: pl.DataFrame, texts: TextBuffer, entries: np.ndarray, steps: np.ndarray
 ) -> np.ndarray:
     tokens = token_space(texts.starts, texts.ends)
-    room = tokens, feature_space(tokens), context_space(tokens)
+    room = tokens, feature_space(tokens), *context_space(tokens)
     reading = texts.data, texts.starts, texts.ends, character_table(), entries, steps, *room
     state = _starting_state(examples, reading, used=entries != 0)
 
@@ -143,7 +148,9 @@ def fit_weights(
         "target", pl.col("weight") / visits, "has_opinion", "opinion_weight", from_stars
     )
     order, shuffler = np.repeat(np.arange(len(examples)), visits), np.random.default_rng(0)
+    shown = np.empty(len(tokens), np.int64)
+    labels = labels.cast(pl.Float64).to_numpy(order="c")
     for epoch, rate in enumerate(EPOCH_RATES):
         shuffler.shuffle(order)
-        _descend(reading, labels.cast(pl.Float64).to_numpy(order="c"), order, state, rate, epoch)
+        _descend(reading, labels, order, state, shown, rate, epoch)
     return state[:, WEIGHT]

@@ -77,11 +77,9 @@ class FastModel(ReadyModel):
         scores = np.empty((len(texts), 3))
         spans, shares = [np.empty((0, 2), np.uint32)], [np.empty(0)]
         for row in range(len(texts)):
-            tokens, features, context = self._score(
-                texts, slice(row, row + 1), scores[row : row + 1]
-            )
+            tokens, *room = self._score(texts, slice(row, row + 1), scores[row : row + 1])
             shares.append(np.zeros(int(scores[row, 2])))
-            share_out(tokens, features, context, self.steps, shares[-1])
+            share_out(tokens, *room, self.steps, shares[-1])
             spans.append(tokens[: len(shares[-1]), START : END + 1].copy())
         evidence = Evidence(*scores.T)
         rows = np.repeat(np.arange(len(texts)), evidence.tokens.astype(int))
@@ -96,7 +94,7 @@ class FastModel(ReadyModel):
         """Fill `scores`, and return the working room, which still holds the last row."""
         starts, ends = texts.starts[rows], texts.ends[rows]
         tokens = token_space(starts, ends)
-        room = tokens, feature_space(tokens), context_space(tokens)
+        room = tokens, feature_space(tokens), *context_space(tokens)
         tables = character_table(), self.entries, self.steps
         score_texts(texts.data, starts, ends, *tables, *room, scores)
         return room

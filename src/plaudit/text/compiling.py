@@ -66,3 +66,9 @@ def inlined(function: Function) -> Function:
     """Compile into each kernel that calls it, so that a hot loop pays for no call."""
     settings: dict[str, Any] = _SETTINGS | {"forceinline": True, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**settings)(function))
+
+
+def summing(function: Function) -> Function:
+    """For a loop that may add floats in any order, which lets it add several at a time."""
+    reordering = {"fastmath": {"contract", "reassoc", "nnan", "nsz"}, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**_SETTINGS | reordering)(function))

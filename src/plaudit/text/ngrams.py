@@ -18,7 +18,7 @@ CHAIN = uint64(0x2C1B3C6D)
 
 
 def feature_space(tokens: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    return np.empty((len(tokens), FEATURES_PER_TOKEN), uint32)
+    return np.empty((len(tokens), FEATURES_PER_TOKEN), uint32, "F")
 
 
 @inlined
@@ -34,6 +34,7 @@ def hash_features(
     table: NDArray[np.uint32],
     tokens: NDArray[np.uint32],
     features: NDArray[np.uint32],
+    fourgrams: bool = True,
 ) -> int:
     """Fill a row of `tokens` and of `features` for each token of a text, and count the rows.
 
@@ -55,7 +56,7 @@ def hash_features(
     for index in range(count):
         row = uint64(index)
         token = _unigram(tokens[row, HASH])
-        stem, fourgram = uint64(tokens[row, STEM]), trigram * CHAIN + token
+        stem, fourgram = uint64(tokens[row, STEM]), (trigram * CHAIN + token) * uint64(fourgrams)
         unigram, bigram, trigram = token, unigram * CHAIN + token, bigram * CHAIN + token
         features[row, UNIGRAM], features[row, BIGRAM] = unigram, bigram
         features[row, TRIGRAM] = trigram

@@ -35,7 +35,8 @@ HASH, STEM, KIND, START, END = range(5)
 
 def token_space(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[np.uint32]:
     """Room for the tokens of any one of these texts, and for one more."""
-    return np.empty((int((ends - starts).max(initial=0)) + 1, 5), uint32)
+    # Never one row: Numba takes that for another layout, and would compile everything again.
+    return np.empty((int((ends - starts).max(initial=1)) + 1, 5), uint32)
 
 
 @inlined
@@ -93,12 +94,20 @@ def _put_plain_words(
     while at < min(end, len(data) - LOOKAHEAD):
         length, hashed, stem = plain_word(data, at)
         after = data[uint64(at + length)]
-        ends_word = (after == BLANK) | (table[after] >> KIND_SHIFT == PUNCTUATION) & (after < 0x80)
-        if not (ends_word & (length > 0) & (at + length < end)):
+        if (length == 0) | (at + length >= end):
+            break
+        # Branching on the space, rather than adding it, lets the next word start sooner.
+        if after == BLANK:
+            _put(tokens, count, hashed, stem, LATIN, at - start, at + length - start)
+            count, at = count + 1, at + length + 1
+            continue
+        kind, mark = table[after] >> KIND_SHIFT, table[after] & CODE_MASK
+        if (after >= 0x80) | (kind != PUNCTUATION):
             break
         _put(tokens, count, hashed, stem, LATIN, at - start, at + length - start)
-        count += 1
-        at += length + (after == BLANK)
+        at += length + 1
+        _put(tokens, count + 1, mark, mark, kind, at - 1 - start, at - start)
+        count, at = count + 2, at + (data[uint64(at)] == BLANK)
     return count, at
 
 
