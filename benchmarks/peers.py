@@ -4,11 +4,6 @@ import re
 import tempfile
 from pathlib import Path
 
-import fasttext
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
-
 from benchmarks.measuring import timed
 
 TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\u3040-\u30ff\u4e00-\u9fff]+|[!?.,。！？，]")
@@ -16,17 +11,26 @@ FASTTEXT_SETTINGS = {"wordNgrams": 2, "dim": 10, "epoch": 10, "lr": 0.5, "thread
 
 
 def spaced(texts):
-    """Tokens for fastText, which needs them made beforehand. This is never timed."""
+    """Tokens for fastText, which needs them made beforehand."""
     return [" ".join(TOKEN.findall(text.lower().replace("'", ""))) for text in texts]
+
+
+def write_for_fasttext(texts, labels, path):
+    lines = (f"__label__{y} {x}\n" for x, y in zip(spaced(texts), labels, strict=True))
+    path.write_text("".join(lines), "utf-8")
+
+
+def fit_fasttext(path):
+    import fasttext
+
+    return fasttext.train_supervised(str(path), **FASTTEXT_SETTINGS)
 
 
 def train_fasttext(texts, labels):
     """fastText's own model, and the seconds that it took to train."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "train.txt")
-        lines = (f"__label__{y} {x}\n" for x, y in zip(spaced(texts), labels, strict=True))
-        path.write_text("".join(lines), "utf-8")
-        return timed(fasttext.train_supervised, str(path), **FASTTEXT_SETTINGS)
+        write_for_fasttext(texts, labels, path := Path(folder, "train.txt"))
+        return timed(fit_fasttext, path)
 
 
 def fasttext_labels(model, texts):
@@ -34,6 +38,10 @@ def fasttext_labels(model, texts):
 
 
 def scikit_learn(language, texts, labels):
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
+
     grams = (
         {"ngram_range": (1, 2)} if language == "en" else {"ngram_range": (1, 3), "analyzer": "char"}
     )
