@@ -16,6 +16,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from plaudit.text.wordlists import language_file
+from plaudit.text.words import split_words
 from plaudit.topics import tagging
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import LABELS, STATEMENT, STEPS_PER_NAT, THING, WHOLE
@@ -110,7 +111,7 @@ def judgement_weights(slots: np.ndarray, is_judged: np.ndarray) -> np.ndarray:
 
 def train_term_tagger(labelled: list[Labelled], language: str, vectors: np.ndarray) -> dict:
     """The tensors of a `TermTagger`. `vectors` has a row for each common word."""
-    parsed = Parsed.read(pl.Series([example.text for example in labelled]), language)
+    parsed = Parsed.of(split_words(pl.Series([example.text for example in labelled]), language))
     slots, (labels, is_judged) = feature_slots(parsed), word_labels(parsed, labelled)
     is_complete = np.repeat(
         [example.has_every_kind for example in labelled], np.diff(parsed.words.offsets)

@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from plaudit.text.spans import rows_in
+from plaudit.text.spans import Index
 from plaudit.text.wordlists import language_file
 from plaudit.text.words import Words, split_words
 from training.corpora import pool
@@ -87,7 +87,7 @@ def build_word_classes(language: str) -> np.ndarray:
     """Write the language's `classes.tsv`, and return a vector for each of its rows."""
     sets = pool_words(language)
     bases = common_words(sets)
-    sequences = [rows_in(words.vocabulary["base"], bases)[words.types] for words, _ in sets]
+    sequences = [Index(bases).rows_of(words.vocabulary["base"])[words.types] for words, _ in sets]
     vectors = word_vectors(sequences, len(bases))
     weights = 1 / np.sqrt(np.arange(len(bases)) + 200)  # Common words deserve finer classes.
     classes = {

@@ -1,3 +1,4 @@
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
@@ -78,6 +79,16 @@ def test_words_lie_in_order_within_their_own_texts(language, texts):
             assert text[start:stop] == spelling if language == "en" else start == end
             end = stop
         assert language == "en" or end == len(text or "")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_some_texts_words_can_be_taken_from_among_others(language):
+    texts, chosen = (
+        pl.Series(["部屋が広い", "", "Café's fine", "味道不错"]),
+        np.array([3, 0, 1, 2, 0]),
+    )
+    taken = split_words(texts, language).of_texts(chosen)
+    assert taken.table().equals(split_words(texts.gather(chosen), language).table())
 
 
 def test_a_very_long_japanese_text_is_read_to_its_end():

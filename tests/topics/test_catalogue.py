@@ -9,8 +9,9 @@ import plaudit
 from plaudit.errors import PlauditError
 from plaudit.text.words import LANGUAGES
 from plaudit.topics import sampling
-from plaudit.topics.catalogue import discover_topics, sample_reviews
+from plaudit.topics.catalogue import discover_topics
 from plaudit.topics.lists import listings
+from plaudit.topics.sampling import sample_reviews
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "reviews.csv"
 PHONE = [

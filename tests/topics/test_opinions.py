@@ -8,8 +8,9 @@ from polars.testing import assert_frame_equal
 
 import plaudit
 from plaudit.text.languages import detect_languages
-from plaudit.topics.catalogue import discover_topics, sample_reviews
+from plaudit.topics.catalogue import discover_topics
 from plaudit.topics.mining import SCHEMA, find_opinions
+from plaudit.topics.sampling import sample_reviews
 
 SIGNS = {"positive": "+", "negative": "-", "neutral": "0"}
 REVIEWS = [

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 FOLDS = 32
 STUDENT_T_95 = 2.04  # For FOLDS - 1 degrees of freedom.
@@ -53,8 +54,10 @@ def cross_products(
 
 def estimate_impacts(sums: NDArray[np.int64]) -> Impacts:
     whole = sums.sum(axis=0)
-    left_out = np.array([_rises(whole - fold) for fold in sums])
-    return Impacts(_rises(whole), STUDENT_T_95 * np.sqrt((FOLDS - 1) * left_out.var(axis=0)))
+    # Systems this small gain nothing from BLAS's threads, which spin for long after they wake.
+    with threadpool_limits(1, "blas"):
+        estimate, left_out = _rises(whole), np.array([_rises(whole - fold) for fold in sums])
+    return Impacts(estimate, STUDENT_T_95 * np.sqrt((FOLDS - 1) * left_out.var(axis=0)))
 
 
 def _rises(sums: NDArray[np.int64]) -> NDArray[np.float64]:

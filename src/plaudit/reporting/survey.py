@@ -13,7 +13,8 @@ from plaudit.reporting.folding import detached, fold
 from plaudit.reporting.masking import mask_contacts
 from plaudit.reporting.periods import Periods
 from plaudit.reporting.scope import Scope
-from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
+from plaudit.topics.catalogue import TopicCatalogue, discover_topics
+from plaudit.topics.sampling import sample_reviews
 
 MOST_TOPICS = 60
 MOST_GROUPS = 30

@@ -7,6 +7,8 @@ corpus's rare words (Brants 2000, "TnT").
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,8 +18,9 @@ from numpy import uint64
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from plaudit.text.buffer import TextBuffer
 from plaudit.text.compiling import kernel
-from plaudit.text.spans import rows_in
+from plaudit.text.spans import Index, distinct_spans
 
 LONGEST_SUFFIX = 4
 RARE_WORD_COUNT = 10
@@ -47,9 +50,9 @@ def _clues(spellings: pl.Series) -> list[pl.Series]:
     return described.select(*suffixed, "word").get_columns()
 
 
-def _most_telling(clues: Sequence[pl.Series], known: pl.Series) -> NDArray[np.int32]:
+def _most_telling(clues: Sequence[pl.Series], known: Index) -> NDArray[np.int32]:
     """For each word, the row of `known` with its last clue that is there; 0 where none is."""
-    rows = rows_in(pl.concat(clues), known).reshape(len(clues), -1)
+    rows = known.rows_of(pl.concat(clues)).reshape(len(clues), -1)
     best = np.zeros(rows.shape[1], np.int32)
     for found in rows:
         best = np.where(found >= 0, found, best)
@@ -106,7 +109,7 @@ class HmmTagger:
         rows = [(*pair, at == 0) for sentence in sentences for at, pair in enumerate(sentence)]
         words, tag_names, begins = pl.DataFrame(rows, orient="row").get_columns()
         names = tag_names.unique().sort()
-        tags = rows_in(tag_names, names)
+        tags = Index(names).rows_of(tag_names)
 
         # A sentence follows the last one's end too, so that a text may hold many.
         pairs = np.full((len(names) + 1, len(names)), 0.1)
@@ -123,13 +126,20 @@ class HmmTagger:
         weights = (emissions.astype(np.float32), transitions.astype(np.float32))
         return cls(tuple(names), clues, candidates.astype(np.uint8), *weights)
 
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self.clues)
+
+    @cached_property
+    def _candidate_counts(self) -> NDArray[np.uint8]:
+        return np.isfinite(self.emissions).sum(axis=1, dtype=np.uint8)
+
     def decode(
         self, spellings: pl.Series, types: NDArray[np.int32], offsets: NDArray[np.int64]
     ) -> NDArray[np.uint8]:
         """Positions in `tags` for the words `spellings[types]`, which `offsets` cuts into texts."""
-        clues = _most_telling(_clues(spellings), self.clues)[types]
-        counts = np.isfinite(self.emissions).sum(axis=1, dtype=np.uint8)
-        model = self.candidates, counts, self.emissions, self.transitions
+        clues = _most_telling(_clues(spellings), self._index)[types]
+        model = self.candidates, self._candidate_counts, self.emissions, self.transitions
         scores = np.empty((2, MOST_CANDIDATES), np.float32)
         back = np.empty((np.diff(offsets).max(initial=0), MOST_CANDIDATES), np.uint8)
         tags = np.empty(len(types), np.uint8)
@@ -138,10 +148,11 @@ class HmmTagger:
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         """The tags of sentences that are already split into words."""
-        words = pl.Series([word for sentence in sentences for word in sentence], dtype=pl.String)
+        words = pl.Series(list(chain.from_iterable(sentences)), dtype=pl.String)
         offsets = np.cumsum([0, *map(len, sentences)])
-        tags = iter(self.decode(words, np.arange(len(words), dtype=np.int32), offsets))
-        return [[self.tags[next(tags)] for _ in sentence] for sentence in sentences]
+        decoded = self.decode(*distinct_spans(TextBuffer.from_series(words)), offsets)
+        tags = np.array(self.tags, object)[decoded].tolist()
+        return [tags[first:end] for first, end in pairwise(offsets.tolist())]
 
     def save(self, path: Path) -> None:
         tensors: dict[str, NDArray[Any]] = {
@@ -172,7 +183,7 @@ def _tag_chances(
         is_word = clues is lower
         seen = np.flatnonzero(rare | is_word)
         distinct = clues.gather(seen).unique(maintain_order=True)
-        rows = rows_in(clues.gather(seen), distinct)
+        rows = Index(distinct).rows_of(clues.gather(seen))
         counts = np.zeros((len(distinct), len(prior)))
         np.add.at(counts, (rows, tags[seen]), 1)
 
@@ -180,11 +191,12 @@ def _tag_chances(
         example[rows] = seen
         # A word's first sighting may have had a capital, so its suffix is read in lower case.
         before = _clues(distinct)[:-1] if is_word else [s.gather(example) for s in suffixes[:level]]
+        index = Index(known)
         counts += (WORD_SMOOTHING if is_word else SUFFIX_SMOOTHING) * (
-            chances[_most_telling(before, known)] if before else prior
+            chances[_most_telling(before, index)] if before else prior
         )
         sightings = np.bincount(rows, minlength=len(distinct))
-        kept = (is_word | (sightings >= FEWEST_SUFFIX_WORDS)) & (rows_in(distinct, known) < 0)
+        kept = (is_word | (sightings >= FEWEST_SUFFIX_WORDS)) & (index.rows_of(distinct) < 0)
         known = pl.concat([known, distinct.filter(kept)])
         chances = np.concatenate([chances, (counts / counts.sum(axis=1, keepdims=True))[kept]])
     return known, chances

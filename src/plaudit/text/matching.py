@@ -10,16 +10,10 @@ from numpy.typing import NDArray
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.clauses import Positions
 from plaudit.text.compiling import kernel
-from plaudit.text.spans import HASH_BASE, find_slot, index_keys, span_hashes, span_strings
-from plaudit.text.words import Words, split_words
+from plaudit.text.spans import HASH_BASE, Index, find_slot, span_hashes, span_strings
+from plaudit.text.words import Words, split_words, words_in
 
 LONGEST_PHRASE = 5
-
-
-def words_in(firsts: Positions, ends: Positions) -> tuple[Positions, Positions]:
-    """Every word of some runs of words, and where each run begins and the last ends among them."""
-    bounds = np.append(0, np.cumsum(ends - firsts))
-    return np.arange(bounds[-1]) + np.repeat(firsts - bounds[:-1], ends - firsts), bounds
 
 
 def joined(pieces: pl.Series, bounds: Positions) -> pl.Series:
@@ -73,8 +67,7 @@ def match_phrases(words: Words, keys: pl.Series) -> tuple[NDArray[np.int32], NDA
     """
     stems = TextBuffer.from_series(words.vocabulary["stem"])
     shifts = HASH_BASE ** (stems.ends - stems.starts).astype(uint64)
-    key_hashes = span_hashes(TextBuffer.from_series(keys))
-    table, _ = index_keys(key_hashes)
+    hashes, index = span_hashes(stems), Index(keys)
     rows, lengths = np.empty(len(words), np.int32), np.empty(len(words), np.uint8)
-    _match(words.types, words.offsets, span_hashes(stems), shifts, key_hashes, table, rows, lengths)
+    _match(words.types, words.offsets, hashes, shifts, index.hashes, index.table, rows, lengths)
     return rows, lengths

@@ -34,6 +34,10 @@ def span_hashes(spans: TextBuffer) -> NDArray[np.uint64]:
     return hashes
 
 
+def string_hashes(strings: pl.Series) -> NDArray[np.uint64]:
+    return span_hashes(TextBuffer.from_series(strings))
+
+
 @inlined
 def find_slot(table: NDArray[np.int32], keys: NDArray[np.uint64], key: np.uint64) -> np.uint64:
     """The slot of `table` that holds the position of `key` in `keys`, or else a free one (-1)."""
@@ -103,27 +107,34 @@ def span_strings(spans: TextBuffer) -> pl.Series:
     return pl.Series(pa.Array.from_buffers(pa.large_string(), len(spans), buffers))
 
 
-@kernel
-def _count_characters(
-    data: NDArray[np.uint8], positions: NDArray[np.int64], counts: NDArray[np.int64]
-) -> None:
-    at = count = 0
-    for index in range(len(positions)):
-        step = 1 if positions[index] >= at else -1
-        for between in range(min(at, positions[index]), max(at, positions[index])):
-            count += step * (data[uint64(between)] & 0xC0 != 0x80)
-        at, counts[index] = positions[index], count
-
-
 def characters_before(texts: TextBuffer, positions: NDArray[np.int64]) -> NDArray[np.int64]:
-    """How many characters of the buffer precede each byte. Quick where those come nearly sorted."""
-    counts = np.empty_like(positions)
-    _count_characters(texts.data, positions, counts)
-    return counts
+    """How many characters of the buffer precede each of these bytes."""
+    # A bit for each byte that begins a character, so that they are counted eight at a time.
+    bits = np.append(np.packbits(texts.data & 0xC0 != 0x80, bitorder="little"), np.uint8(0))
+    totals, blocks = np.cumsum(np.bitwise_count(bits), dtype=np.int64), positions >> 3
+    return totals[blocks] - np.bitwise_count(bits[blocks] >> (positions & 7))
 
 
-def rows_in(keys: pl.Series, distinct: pl.Series) -> NDArray[np.int32]:
-    """Where each key lies in `distinct`, or -1."""
-    rows = distinct.to_frame("key").with_row_index("row")
-    found = keys.to_frame("key").join(rows, "key", "left", maintain_order="left")
-    return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
+@kernel
+def _look_up(
+    table: NDArray[np.int32],
+    hashes: NDArray[np.uint64],
+    sought: NDArray[np.uint64],
+    rows: NDArray[np.int32],
+) -> None:
+    for position in range(len(sought)):
+        rows[position] = table[find_slot(table, hashes, sought[position])]
+
+
+class Index:
+    """A hash table of some words, to be kept: a join would build its own again at every call."""
+
+    def __init__(self, words: pl.Series) -> None:
+        self.hashes = string_hashes(words)
+        self.table, _ = index_keys(self.hashes)
+
+    def rows_of(self, words: pl.Series) -> NDArray[np.int32]:
+        """Where each word first lies among the indexed ones, or -1."""
+        rows = np.empty(len(words), np.int32)
+        _look_up(self.table, self.hashes, string_hashes(words), rows)
+        return rows

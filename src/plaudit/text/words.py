@@ -1,7 +1,7 @@
 """Texts as tagged words: one shape for every language."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from importlib import import_module
@@ -88,8 +88,21 @@ class Words:
 
     def places(self, spans: TextBuffer, texts: NDArray[np.int64]) -> list[NDArray[np.int64]]:
         """The starts and ends of spans, in characters from the beginning of their texts."""
-        origins = characters_before(self.texts, self.texts.starts[texts])
-        return [characters_before(self.texts, at) - origins for at in (spans.starts, spans.ends)]
+        edges = np.array([self.texts.starts[texts], spans.starts, spans.ends])
+        origins, starts, ends = characters_before(self.texts, edges)
+        return [starts - origins, ends - origins]
+
+    def of_texts(self, texts: NDArray[np.int64]) -> Self:
+        """The words of these texts alone, in this order."""
+        words, offsets = words_in(self.offsets[texts], self.offsets[texts + 1])
+        return replace(
+            self,
+            texts=self.texts.spans(self.texts.starts[texts], self.texts.ends[texts]),
+            offsets=offsets,
+            spans=self.stretch(words, words + 1),
+            types=self.types[words],
+            tags=self.tags[words],
+        )
 
     def table(self) -> pl.DataFrame:
         """One row a word: `text` (its number), `start`, `end`, `tag`, `part` and the vocabulary."""
@@ -98,6 +111,14 @@ class Words:
         tags = pl.Series(self.tag_set.names).gather(self.tags)
         columns = {"text": texts, "start": starts, "end": ends, "tag": tags, "part": self.parts}
         return pl.DataFrame(columns).hstack(self.vocabulary[self.types])
+
+
+def words_in(
+    firsts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Every word of some runs of words, and where each run begins and the last ends among them."""
+    bounds = np.append(0, np.cumsum(ends - firsts))
+    return np.arange(bounds[-1]) + np.repeat(firsts - bounds[:-1], ends - firsts), bounds
 
 
 def split_words(texts: pl.Series, language: str) -> Words:
@@ -116,6 +137,11 @@ def respell(names: pl.Series, texts: pl.Series, language: str) -> pl.Series:
     """Listed words in the script of these texts, where the language has two."""
     segmenter = _segmenter(language)
     return segmenter.respell(names, texts) if hasattr(segmenter, "respell") else names
+
+
+def cuts_inflections(language: str) -> bool:
+    """Whether endings count as words, so that a term may stop in the middle of its verb."""
+    return getattr(_segmenter(language), "CUTS_INFLECTIONS", False)
 
 
 def _segmenter(language: str) -> ModuleType:

@@ -1,23 +1,21 @@
 """The topics of one file, found on a sample of its reviews and named in their words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from plaudit.text.spans import span_strings
-from plaudit.text.words import LANGUAGES, respell
+from plaudit.text.words import LANGUAGES, Words, respell, split_words
 from plaudit.topics.choices import apply_choices, read_choices
 from plaudit.topics.discovery import UNLISTED, discover_entries
 from plaudit.topics.lists import families, listings
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.phrases import find_phrases, spell_phrases
-from plaudit.topics.sampling import SAMPLE_SIZE, sample_reviews
 from plaudit.topics.tagging import shipped_term_tagger
-
-__all__ = ["SAMPLE_SIZE", "TopicCatalogue", "discover_topics", "sample_reviews"]
 
 # The share of a listed topic's mentions that a noun needs to name it: ahead of the list's first
 # word, as that word, or where that word is not used.
@@ -34,6 +32,14 @@ class TopicCatalogue:
     entries: dict[str, pl.DataFrame]
     #: For each language, its own name for each topic that another language named.
     local_names: dict[str, dict[str, str]]
+    #: The sample's words in each language, so that its texts need not be split again.
+    sample_words: dict[str, Words] = field(repr=False)
+    #: Each `text` of the sample, its `language`, and its number there as `sampled`.
+    sample_texts: pl.DataFrame = field(repr=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another machine can split the sample's texts sooner than it can be sent their words."""
+        return vars(self) | {"sample_words": {}, "sample_texts": self.sample_texts.clear()}
 
     def entries_for(self, language: str) -> pl.DataFrame:
         """A language too rare to be in the sample has the listed topics alone."""
@@ -51,13 +57,16 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
     choices = read_choices(topics_file) if topics_file else {}
     sizes = sample["language"].value_counts(sort=False).sort("count", "language", descending=True)
     languages = [language for language in sizes["language"] if language in LANGUAGES]
+    texts = sample.select("text", "language", sampled=pl.int_range(pl.len()).over("language"))
+    texts = texts.unique(["text", "language"])  # Masking may have made two texts one.
     if not languages:
-        return TopicCatalogue((), {}, {})
+        return TopicCatalogue((), {}, {}, {}, texts)
 
-    entries, mentions, local = {}, [], []
+    entries, words, mentions, local = {}, {}, [], []
     for language in languages:
         rows = sample.with_row_index("review").filter(language=language)
-        entries[language], found = _survey(rows, language)
+        words[language] = split_words(rows["text"], language)
+        entries[language], found = _survey(rows, Parsed.of(words[language]))
         mentions.append(found)
         local.append(_names(found, rows["text"], language))
     mentioned = pl.concat(mentions)
@@ -77,13 +86,13 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
         }
         for language, own in zip(languages, local, strict=True)
     }
-    return TopicCatalogue(*apply_choices(choices, ranked["topic"].to_list(), entries), local_names)
+    chosen = apply_choices(choices, ranked["topic"].to_list(), entries)
+    return TopicCatalogue(*chosen, local_names, words, texts)
 
 
-def _survey(rows: pl.DataFrame, language: str) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _survey(rows: pl.DataFrame, parsed: Parsed) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The entries for some reviews, and each mention of a topic in them."""
-    parsed = Parsed.read(rows["text"], language)
-    spans = shipped_term_tagger(language).tag(parsed)
+    spans = shipped_term_tagger(parsed.words.language).tag(parsed)
     entries = discover_entries(parsed, spans, rows["product"].cast(pl.String))
     found = find_mentions(parsed, spans, entries)
     found = found.where(found.entries >= 0)

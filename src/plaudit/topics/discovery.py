@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from plaudit.text.words import roots
 from plaudit.topics.lists import Listed, filler_keys, listings, product_keys, senses
 from plaudit.topics.mentions import ENTRY_SCHEMA, Rank
 from plaudit.topics.parsing import Parsed
@@ -100,43 +99,53 @@ def _with_topics(known: pl.DataFrame, language: str) -> pl.DataFrame:
     inherited = pl.when(may_inherit).then(label.drop_nulls().first().over(root))
     is_filler = key.is_in(filler_keys(language).implode()) | pl.col("is_idle")
     is_filler |= listed.is_not_null() & (statement > thing)
-    return known.with_columns(root=roots(key, language)).with_columns(
+    return known.with_columns(
         listed=pl.when(label.is_not_null()).then(listed).when(is_filler).then(Listed.FILLER),
         topic=pl.coalesce(label, inherited, UNLISTED + root),
     )
 
 
 def _decide(known: pl.DataFrame, language: str, review_count: int) -> pl.DataFrame:
-    is_listed, anywhere = listed.is_not_null(), pl.col("anywhere").fill_null(False)
-    is_cue = listed.is_in([Listed.STATEMENT, Listed.STATEMENT_ANYWHERE]).fill_null(False)
-    is_statement = pl.when(is_listed).then(is_cue).otherwise(statement > thing + whole)
-    chances = pl.when(is_statement).then(seen).otherwise(noun + statement)
-    marked = (thing + whole + statement + PRIOR_USES * is_listed) / (chances + PRIOR_USES)
+    is_listed = listed.is_not_null()
+    anywhere, is_cue, is_doubtful = map(pl.col, ("anywhere", "is_cue", "doubtful"))
+    is_statement, is_product, is_filler = map(pl.col, ("is_statement", "is_product", "is_filler"))
+    marked, settings = pl.col("marked"), pl.sum("setting").over("topic")
 
-    is_filler = listed.eq_missing(Listed.FILLER) | (marked < LEAST_SHARE) & ~is_listed
-    is_product = ~is_statement & _is_bare_name(language, review_count)
-    settings, things = (pl.sum(name).over("topic") for name in ("setting", "thing"))
-    is_filler |= is_product | (settings > FEWEST_FOR_SETTING) & (settings > SETTING_SHARE * things)
-    is_doubtful = pl.col("doubtful").fill_null(False)
+    chances = pl.when(is_statement).then(seen).otherwise(noun + statement)
+    is_setting = settings > (SETTING_SHARE * thing.sum().over("topic")).clip(FEWEST_FOR_SETTING)
+    is_seldom_marked = (marked < LEAST_SHARE) & ~is_listed
     is_common = is_listed | (pl.col("reviews") >= max(FEWEST_COMMON, COMMON_SHARE * review_count))
     is_sure = anywhere | is_cue & (marked > SURE_STATEMENT_SHARE)
     is_sure |= ~is_statement & (marked > SURE_THING_SHARE + DOUBT * is_doubtful)
-    return known.select(
-        "key",
-        topic=pl.when(~is_filler).then("topic"),
-        rank=pl.when(is_product)
-        .then(Rank.PRODUCT)
-        .when(is_filler)
-        .then(Rank.FILLER)
-        .when(is_statement | ~is_common)
-        .then(Rank.RARE)
-        .when((listed == Listed.LIGHT_THING) | is_doubtful)
-        .then(Rank.LIGHT)
-        .otherwise(Rank.COMMON),
-        is_statement=is_statement,
-        anywhere=anywhere,
-        is_sure=is_sure & ~is_filler,
-    ).cast(ENTRY_SCHEMA)
+    return (
+        known.with_columns(is_cue=listed.is_in([Listed.STATEMENT, Listed.STATEMENT_ANYWHERE]))
+        .with_columns(pl.col("anywhere", "is_cue", "doubtful").fill_null(False))
+        .with_columns(is_statement=is_cue | ~is_listed & (statement > thing + whole))
+        .with_columns(
+            marked=(thing + whole + statement + PRIOR_USES * is_listed) / (chances + PRIOR_USES),
+            is_product=~is_statement & _is_bare_name(language, review_count),
+        )
+        .with_columns(
+            is_filler=listed.eq_missing(Listed.FILLER) | is_seldom_marked | is_product | is_setting
+        )
+        .select(
+            "key",
+            topic=pl.when(~is_filler).then("topic"),
+            rank=pl.when(is_product)
+            .then(Rank.PRODUCT)
+            .when(is_filler)
+            .then(Rank.FILLER)
+            .when(is_statement | ~is_common)
+            .then(Rank.RARE)
+            .when((listed == Listed.LIGHT_THING) | is_doubtful)
+            .then(Rank.LIGHT)
+            .otherwise(Rank.COMMON),
+            is_statement=is_statement,
+            anywhere=anywhere,
+            is_sure=is_sure & ~is_filler,
+        )
+        .cast(ENTRY_SCHEMA)
+    )
 
 
 def _is_bare_name(language: str, review_count: int) -> pl.Expr:

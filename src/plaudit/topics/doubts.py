@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from plaudit.text.matching import match_phrases, phrase_keys, words_in
+from plaudit.text.matching import match_phrases, phrase_keys
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
-from plaudit.text.words import Part, Words
+from plaudit.text.words import Part, Words, words_in
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.scopes import Runs, Scopes, holds_any
@@ -68,9 +68,8 @@ def find_wishes(words: Words, mentions: Mentions, runs: Runs, among: Flags) -> t
     is_request, is_elsewhere = np.zeros((2, len(among)), np.bool_)
     is_request[holders[found == "request"]] = True
     # "A better screen than my old one" is praise.
-    is_elsewhere[holders[(found == "elsewhere") & (inside[lasts] < mentions.firsts[holders])]] = (
-        True
-    )
+    comes_first = inside[lasts] < mentions.firsts[holders]
+    is_elsewhere[holders[(found == "elsewhere") & comes_first]] = True
     return is_request, is_elsewhere
 
 

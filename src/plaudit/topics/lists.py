@@ -7,6 +7,7 @@ import polars as pl
 
 from plaudit.text.matching import phrase_keys
 from plaudit.text.wordlists import word_lists
+from plaudit.text.words import roots
 
 
 class Listed(IntEnum):
@@ -43,9 +44,10 @@ def listings(language: str) -> pl.DataFrame:
 
 @cache
 def listed_keys(language: str) -> pl.DataFrame:
-    """Each `key` once, with what it is `listed` as, and whether it counts `anywhere`."""
+    """Each `key` once: what it is `listed` as, whether it counts `anywhere`, and its `root`."""
     listed, keys = pl.col("listed"), listings(language).group_by("key", maintain_order=True)
-    return keys.agg(listed.min(), anywhere=(listed == Listed.STATEMENT_ANYWHERE).any())
+    keys_once = keys.agg(listed.min(), anywhere=(listed == Listed.STATEMENT_ANYWHERE).any())
+    return keys_once.with_columns(root=roots(pl.col("key"), language))
 
 
 @cache

@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, unit_of
-from plaudit.text.matching import match_phrases, words_in
+from plaudit.text.matching import match_phrases
+from plaudit.text.words import words_in
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import STATEMENT, WHOLE, Spans
 

@@ -9,20 +9,20 @@ import numpy as np
 import polars as pl
 
 from plaudit.errors import PlauditError
-from plaudit.io.options import ReadOptions
-from plaudit.io.reading import Batch, ReviewSource, open_reviews, texts_as_table
+from plaudit.io.reading import Batch, ReviewSource, open_aloud, texts_as_table
 from plaudit.models.contract import Model
 from plaudit.models.loading import ModelSource, load
 from plaudit.text.languages import detect_languages
 from plaudit.text.matching import phrase_keys
 from plaudit.text.spans import span_strings
-from plaudit.text.words import LANGUAGES
-from plaudit.topics.catalogue import TopicCatalogue, discover_topics, sample_reviews
+from plaudit.text.words import LANGUAGES, Words, split_words
+from plaudit.topics.catalogue import TopicCatalogue, discover_topics
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.phrases import find_phrases, spell_phrases
 from plaudit.topics.polarity import judge_mentions
 from plaudit.topics.quotes import choose_quotes
+from plaudit.topics.sampling import sample_reviews
 from plaudit.topics.scopes import find_scopes
 from plaudit.topics.tagging import shipped_term_tagger
 
@@ -47,6 +47,8 @@ SENTIMENTS = pl.Series(["negative", "neutral", "positive"])
 # Each part works out its own vocabulary, and takes some tens of bytes for each byte of its text.
 FEWEST_BYTES_A_PART, MOST_BYTES_A_PART = 400_000, 3_000_000
 TOPICS_SUGGESTED = 12
+#: Each opinion has these of its review, where the input has them.
+CARRIED = ("stars", "date", "product")
 
 
 def find_opinions(reviews: pl.DataFrame, catalogue: TopicCatalogue, model: Model) -> pl.DataFrame:
@@ -54,30 +56,40 @@ def find_opinions(reviews: pl.DataFrame, catalogue: TopicCatalogue, model: Model
 
     A row's result depends on that row and the catalogue alone.
     """
-    rows = reviews.select("text", "language").with_row_index("review").drop_nulls()
-    rows = rows.filter(pl.col("language").is_in(LANGUAGES))
-    size, threads = pl.col("text").str.len_bytes().cast(pl.Int64), pl.thread_pool_size()
-    rounds = size.sum() // (threads * MOST_BYTES_A_PART) + 1
-    part_size = (size.sum() // (threads * rounds) + 1).clip(FEWEST_BYTES_A_PART)
-    parts = rows.group_by(
-        "language", (size.cum_sum() // part_size).over("language"), maintain_order=True
-    )
+    parts = _parts(reviews, catalogue)
 
     def mine(part: pl.DataFrame) -> pl.DataFrame:
-        return _opinions_in(part, catalogue.entries_for(part["language"][0]), model)
+        language, sampled = part["language"][0], part["sampled"]
+        if sampled.has_nulls():
+            words = split_words(part["text"], language)
+        else:
+            words = catalogue.sample_words[language].of_texts(sampled.to_numpy())
+        return _opinions_in(words, part["review"], catalogue.entries_for(language), model)
 
     # A pool of its own, because the model may wait for the shared one.
-    with ThreadPoolExecutor(threads) as pool:
-        table = pl.concat(
-            [pl.DataFrame(schema=SCHEMA), *pool.map(mine, (part for _, part in parts))]
-        )
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        table = pl.concat([pl.DataFrame(schema=SCHEMA), *pool.map(mine, parts)])
     return table if table["review"].is_sorted() else table.sort("review", maintain_order=True)
 
 
-def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.DataFrame:
-    language = rows["language"][0]
-    parsed = Parsed.read(rows["text"], language)
-    spans = shipped_term_tagger(language).tag(parsed)
+def _parts(reviews: pl.DataFrame, catalogue: TopicCatalogue) -> list[pl.DataFrame]:
+    """Even shares of the work, each in one language, and all or none of it in the sample."""
+    rows = reviews.select("text", "language").with_row_index("review")
+    rows = rows.filter(pl.col("language").is_in(LANGUAGES) & pl.col("text").is_not_null())
+    rows = rows.join(catalogue.sample_texts, ["text", "language"], "left", maintain_order="left")
+    size, threads = pl.col("text").str.len_bytes().cast(pl.Int64), pl.thread_pool_size()
+    rounds = size.sum() // (threads * MOST_BYTES_A_PART) + 1
+    part_size = (size.sum() // (threads * rounds) + 1).clip(FEWEST_BYTES_A_PART)
+    kind = ["language", pl.col("sampled").is_null()]
+    parts = rows.group_by(*kind, (size.cum_sum() // part_size).over(kind), maintain_order=True)
+    return [part for _, part in parts]
+
+
+def _opinions_in(
+    words: Words, reviews: pl.Series, entries: pl.DataFrame, model: Model
+) -> pl.DataFrame:
+    parsed = Parsed.of(words)
+    spans = shipped_term_tagger(words.language).tag(parsed)
     mentions = find_mentions(parsed, spans, entries)
     phrases = find_phrases(parsed, mentions)
     scopes = find_scopes(parsed, mentions, phrases)
@@ -86,13 +98,12 @@ def _opinions_in(rows: pl.DataFrame, entries: pl.DataFrame, model: Model) -> pl.
         parsed, mentions, scopes, has_phrase, judged, model
     )
 
-    words = parsed.words
     texts = words.text_of(mentions.firsts)
     terms = words.stretch(mentions.firsts, mentions.ends)
     quoted, wholeness = choose_quotes(parsed, scopes, sides)
     quotes = words.stretch(*quoted)
     columns = [
-        rows["review"].gather(texts),
+        reviews.gather(texts),
         span_strings(terms),
         *words.places(terms, texts),
         KINDS.gather(mentions.is_statement.view(np.uint8)),
@@ -129,7 +140,13 @@ def opinion_batches(
             if names:
                 is_in_it = reviews["language"].gather(found["review"]) == language
                 named = pl.when(is_in_it).then(pl.col("topic").replace(names)).otherwise(named)
-        yield found.with_columns(pl.col("review") + rows_before, named)
+        carried = [batch.reviews[role] for role in CARRIED if role in source.columns]
+        yield found.with_columns(
+            pl.col("review") + rows_before,
+            named,
+            pl.col("confidence").round(3),
+            *(column.gather(found["review"]) for column in carried),
+        )
         rows_before += len(reviews)
 
 
@@ -162,7 +179,7 @@ def opinions(
     topic, given by its name or by any of its words. `topics` is the path of a file that names,
     merges and hides topics. `read_options` are the fields of `ReadOptions`.
     """
-    source = open_reviews(texts_as_table(reviews), ReadOptions(**read_options))
+    source = open_aloud(texts_as_table(reviews), read_options)
     return pl.concat(
         opinion_batches(source, source.batches(), load(model), topic=topic, topics=topics)
     )

@@ -9,13 +9,12 @@ import polars as pl
 from numpy import uint64
 from numpy.typing import NDArray
 
-from plaudit.text.buffer import TextBuffer
 from plaudit.text.clauses import Cuts
 from plaudit.text.matching import match_phrases
 from plaudit.text.roles import word_roles
-from plaudit.text.spans import rows_in, span_hashes
+from plaudit.text.spans import Index, string_hashes
 from plaudit.text.wordlists import language_file
-from plaudit.text.words import Part, Words, split_words
+from plaudit.text.words import Part, Words
 from plaudit.topics.lists import listed_keys
 
 NO_LEANING = 3
@@ -23,11 +22,15 @@ UNKNOWN_WORD = (1, 1, NO_LEANING, 0)
 
 
 @cache
-def word_classes(language: str) -> pl.DataFrame:
-    """Common words: `base`, their `broad` and `fine` class, and their `leaning` from -2 to 2."""
-    schema = {"base": pl.String, "broad": pl.Int16, "fine": pl.Int16, "leaning": pl.Int16}
+def _common_words(language: str) -> tuple[Index, NDArray[np.int32]]:
+    """Each one's broad class, fine class, leaning and place, and a last row for any other word."""
     path = language_file(language, "classes.tsv")
-    return pl.read_csv(path, separator="\t", quote_char=None, schema=pl.Schema(schema))
+    table = pl.read_csv(path, separator="\t", quote_char=None, schema_overrides={"base": pl.String})
+    # The tagger keeps 0 for no word at all, and 1 for the class of an unknown one.
+    known = table.select(
+        pl.col("broad", "fine") + 2, pl.col("leaning") + NO_LEANING, pl.row_index() + 1
+    )
+    return Index(table["base"]), np.vstack([known.to_numpy(), UNKNOWN_WORD], dtype=np.int32)
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,8 @@ class Parsed:
     listed_lengths: NDArray[np.uint8]
 
     @classmethod
-    def read(cls, texts: pl.Series, language: str) -> Self:
-        words = split_words(texts, language)
-        roles = word_roles(words)
-        keys = listed_keys(language)
+    def of(cls, words: Words) -> Self:
+        roles, keys = word_roles(words), listed_keys(words.language)
         rows, lengths = match_phrases(words, keys["key"])
         listed = np.append(keys["listed"], np.uint8(0))[rows]
         return cls(words, roles, Cuts.find(words, roles), _type_attributes(words), listed, lengths)
@@ -70,12 +71,8 @@ class Parsed:
 
 
 def _type_attributes(words: Words) -> NDArray[np.int32]:
-    classes = word_classes(words.language)
-    rows = rows_in(words.vocabulary["base"], classes["base"])
-    known = classes.select(
-        pl.col("broad", "fine") + 2, pl.col("leaning") + NO_LEANING, pl.row_index() + 1
-    )
-    known_or_not = np.vstack([known.to_numpy(), UNKNOWN_WORD])[rows]
+    index, classes = _common_words(words.language)
+    known_or_not = classes[index.rows_of(words.vocabulary["base"])]
 
     spelling, form = pl.col("spelling"), pl.col("form")
     # A Latin word's shape says more than its first letter.
@@ -86,5 +83,5 @@ def _type_attributes(words: Words) -> NDArray[np.int32]:
         suffix=pl.when(is_latin).then(form.str.tail(3)).otherwise(form.str.tail(1)),
         prefix=pl.when(is_latin).then(shape).otherwise(form.str.head(1)),
     )
-    hashes = [span_hashes(TextBuffer.from_series(column)) >> uint64(33) for column in spelled]
+    hashes = [string_hashes(column) >> uint64(33) for column in spelled]
     return np.ascontiguousarray(np.column_stack([*hashes, known_or_not]), np.int32)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, enclosing
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.matching import joined, words_in
+from plaudit.text.matching import joined
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
-from plaudit.text.words import Part
+from plaudit.text.words import Part, words_in
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.parsing import Parsed
 

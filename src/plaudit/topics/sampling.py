@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from plaudit.text.buffer import TextBuffer
 from plaudit.text.languages import detect_languages
-from plaudit.text.spans import span_hashes
+from plaudit.text.spans import string_hashes
 
 SAMPLE_SIZE = 6000
 SAMPLE_BYTES = 1_000_000
@@ -22,10 +21,8 @@ def sample_reviews(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
     schema = pl.Schema({"text": pl.String, "product": pl.String, "hash": pl.UInt64})
     sample, size = pl.DataFrame(schema=schema), pl.col("text").str.len_bytes()
     for batch in batches:
-        rows = batch.select(pl.col("text").str.head(LONGEST_SAMPLED_TEXT), "product").filter(
-            size > 0
-        )
-        rows = rows.with_columns(hash=span_hashes(TextBuffer.from_series(rows["text"])))
+        rows = batch.select(pl.col("text").str.head(LONGEST_SAMPLED_TEXT), "product")
+        rows = rows.with_columns(hash=string_hashes(rows["text"])).filter(size > 0)
         sample = (
             pl.concat([sample, rows.cast(schema)])
             .filter(pl.col("hash") <= pl.col("hash").unique().bottom_k(SAMPLE_SIZE).max())

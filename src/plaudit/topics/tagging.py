@@ -15,9 +15,9 @@ from safetensors.numpy import load_file
 
 from plaudit.text.clauses import Positions
 from plaudit.text.compiling import inlined, kernel
-from plaudit.text.matching import words_in
 from plaudit.text.spans import HASH_BASE
 from plaudit.text.wordlists import language_file
+from plaudit.text.words import words_in
 from plaudit.topics.parsing import Parsed
 
 # A word's label is 0 outside a term, `2 * kind - 1` where one begins and `2 * kind` further in.

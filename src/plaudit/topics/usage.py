@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from plaudit.text.clauses import enclosing
-from plaudit.text.matching import keys_of, match_phrases, words_in
+from plaudit.text.matching import keys_of, match_phrases
 from plaudit.text.roles import Role
-from plaudit.text.words import Part, split_words
+from plaudit.text.words import Part, roots, split_words, words_in
 from plaudit.topics.doubts import are_settings
 from plaudit.topics.lists import Listed, listed_keys
 from plaudit.topics.parsing import Parsed
@@ -20,7 +20,7 @@ SHORTEST_NICKNAME_BYTES = 4
 
 
 def candidates(parsed: Parsed, spans: Spans) -> pl.DataFrame:
-    """Each listed `key` with what it is `listed` as, and then the main word of each other term."""
+    """The `listed_keys`, and then the `key` and `root` of the main word of each other term."""
     words = parsed.words
     inside, bounds = words_in(spans.firsts, spans.ends)
     parts, in_thing = words.parts[inside], spans.kinds_by_word()[inside] != STATEMENT
@@ -33,7 +33,8 @@ def candidates(parsed: Parsed, spans: Spans) -> pl.DataFrame:
     # One character of a longer Chinese or Japanese term says too little by itself.
     is_short = (words.vocabulary["form"].str.len_chars() == 1).to_numpy()[words.types[heads]]
     keys = keys_of(words, np.where(is_short, np.maximum(firsts, heads - 1), heads), heads + 1)
-    unlisted = keys.filter(keys.str.contains(r"\p{L}")).to_frame("key")
+    unlisted = keys.filter(keys.str.contains(r"\p{L}")).unique(maintain_order=True).to_frame("key")
+    unlisted = unlisted.with_columns(root=roots(pl.col("key"), words.language))
     both = pl.concat([listed_keys(words.language), unlisted], how="diagonal")
     return both.unique("key", keep="first", maintain_order=True)
 

@@ -59,6 +59,7 @@ def environment() -> Environment:
         loader=PackageLoader("plaudit.reporting.views", "assets"),
         autoescape=True,
         undefined=StrictUndefined,
+        optimized=False,  # A page is rendered once, so folding constants only costs time.
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,

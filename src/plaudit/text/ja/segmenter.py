@@ -48,6 +48,7 @@ IPA_TAGS = TagSet.by_prefix(
 )
 # Surface, tag number and dictionary form: half as quick again as building a node for each word.
 OUTPUT_FORMAT = r'-F"%m\\t%h\\t%f[6]\\n" -U"%m\\t%h\\t%m\\n"'
+CUTS_INFLECTIONS = True
 POLITENESS = ("お", "ご", "御", "ます", "さん")
 LAST_LINE = "EOS"
 # MeCab skips white space (and, by a slip in the dictionary, Ð). Stand-ins of the same length in

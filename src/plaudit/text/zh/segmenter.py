@@ -10,7 +10,7 @@ import rjieba
 
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import CODE_MASK, HAN, KIND_SHIFT, character_table
-from plaudit.text.spans import distinct_spans, rows_in
+from plaudit.text.spans import Index, distinct_spans
 from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
 
@@ -72,9 +72,9 @@ def segment(texts: pl.Series) -> Words:
     corrected = replacements("zh", "dictionary")
     tagged = [corrected.get(word) or jieba.tag(word, hmm=False)[-1][1] for word in spellings]
     names = pl.Series(tagged, dtype=pl.String)
-    known = pl.Series(JIEBA_TAGS.names)
-    tags = rows_in(names, known)
-    tags = np.where(tags >= 0, tags, rows_in(names.str.head(1), known).clip(0))
+    known = Index(pl.Series(JIEBA_TAGS.names))
+    tags = known.rows_of(names)
+    tags = np.where(tags >= 0, tags, known.rows_of(names.str.head(1)).clip(0))
     tags[has_no_letter(spellings)] = JIEBA_TAGS.names.index("w")
     form = folded(pl.col("spelling"))
     vocabulary = spellings.to_frame("spelling").with_columns(
