@@ -3,6 +3,9 @@
 import gzip
 import io
 import json
+import os
+import pickle
+import tempfile
 import zipfile
 from datetime import date, datetime
 
@@ -15,6 +18,8 @@ import pytest
 import xlwt
 
 import plaudit
+from plaudit.io import reading
+from plaudit.io.meaning import survey
 from plaudit.io.reading import open_reviews, texts_as_table
 
 TEXTS = ["Quiet, and fast.", "It broke in a week.", "Does the job."]
@@ -44,6 +49,9 @@ TEXT_FILES = {
     "unquoted commas": "text,rating\n" + rows(","),
     "unquoted commas, no header": rows(","),
     "spaces after separators": "text, rating\n" + BODY.replace(",5", ", 5").replace(".,", "., "),
+    "full-width commas": "评论，评分\n" + rows("，"),
+    "full-width commas, no header": rows("，"),
+    "each row in quotes": "".join('"' + r.replace('"', '""') + '"\n' for r in CSV.splitlines()),
     "Excel's hint": "sep=;\ntext;rating\n" + rows(";"),
     "old Mac line ends": CSV.replace("\n", "\r"),
     "CR CR LF": CSV.replace("\n", "\r\r\n"),
@@ -102,12 +110,52 @@ def test_text_formats(write, kind, name):
         ("cp932", "①とても良い商品でした"),
         ("euc_jp", "とても良い商品でした"),
         ("cp1252", "A proper café crème"),
+        ("cp1252", "café"),
+        ("cp1251", "Хороший товар"),
     ],
 )
 def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
     path = write("text,rating\n" + "Plain enough.,3\n" * 30_000 + f"{text},5\n", encoding=encoding)
     reviews = plaudit.read(path)
     assert (len(reviews), reviews["text"][-1]) == (30_001, text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_an_encoding_shows_deep_in_one_long_line(write, encoding):
+    records = [{"text": "Plain enough."}] * 20_000 + [{"text": "质量很好，物流也快"}]
+    path = write(json.dumps(records, ensure_ascii=False), "a.json", encoding)
+    assert plaudit.read(path)["text"][-1] == records[-1]["text"]
+
+
+def test_a_one_byte_encoding_is_named(write):
+    assert "cp1252" in open_reviews(write("text\nA fine café.\n", encoding="cp1252")).notes[0]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_full_width_commas(write, name):
+    typed = plaudit.read(write("评分，评论\n5，很好用，下次再买\n1，太差了\n4，还行\n", name))
+    assert typed.select("stars", "text").rows()[:2] == [(5, "很好用，下次再买"), (1, "太差了")]
+    prose = ["好评，推荐", "差评，太慢了", "好评，很好用", "軽い、安い"]
+    assert plaudit.read(write("\n".join(prose), name))["text"].to_list() == prose
+
+
+def test_rows_that_start_like_a_compressed_file(write, small_blocks):
+    rows = [("x^" if n % 2 else "x", "Fine thing." if n % 3 else None, None) for n in range(30_000)]
+    lines = (",".join(row[: 2 if row[1] else 1]) for row in rows[99:])
+    start = "".join(f"{code},{text or ''},\n" for code, text, _ in rows[:99])
+    source = open_reviews(write("code,text,reply\n" + start + "\n".join(lines)))
+    assert pl.concat(batch.original for batch in source.batches()).rows() == rows
+
+
+@pytest.mark.parametrize("room", [0, 300_000, 10**9])
+def test_rows_that_were_read_ahead_come_once(write, small_blocks, monkeypatch, room):
+    monkeypatch.setattr(reading, "_KEPT_BYTES", room)
+    monkeypatch.setattr(survey, "_ALWAYS_BYTES", 200_000)
+    texts = [f"Review number {n}, in full" for n in range(20_000)]
+    table = pl.DataFrame({"text": texts}).with_columns(stars=pl.int_range(pl.len()) % 5 + 1)
+    source = open_reviews(write(table.write_csv()))
+    for copy in (pickle.loads(pickle.dumps(source)), source, source):
+        assert [text for batch in copy.batches() for text in batch.reviews["text"]] == texts
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])
@@ -218,6 +266,26 @@ def test_json_keys_and_types_that_first_appear_late(write, small_blocks):
     assert plaudit.read(path).select("text", "id", "new").row(-1) == ("Cut \ufffd here", "x7", [1])
 
 
+@pytest.mark.parametrize(
+    ("usual", "late", "read"),
+    [
+        (1, 1.5, 1.5),
+        (1, 10**19, str(10**19)),
+        (1, "a", "a"),
+        (None, 2, 2),
+        (True, 2, "2"),
+        ([], [1], [1]),
+        ([{"a": 1}], [{"a": 2, "b": "c"}], [{"a": 2, "b": "c"}]),
+        ("a", "\ud83d", "\ufffd"),
+        ("a", "😀", "😀"),
+    ],
+)
+@pytest.mark.parametrize("dump", [json.dumps, lambda rows: "\n".join(map(json.dumps, rows))])
+def test_one_json_value_of_another_type(write, dump, usual, late, read):
+    records = [{"text": "Fine.", "値": value} for value in [usual] * 300 + [late]]
+    assert plaudit.read(write(dump(records), "a.json"))["値"].to_list()[-1] == read
+
+
 def test_lines(write):
     fasttext = plaudit.read(write("__label__2 Good, truly\n__label__1 Bad\n", "a.txt"))
     assert fasttext.select("text", "label").rows() == [("Good, truly", 1), ("Bad", 0)]
@@ -258,6 +326,14 @@ def test_workbook_sheets_and_types(tmp_path):
         plaudit.read(path, sheet="May")
 
 
+def test_csv_pasted_into_one_column(tmp_path):
+    assert_read(workbook(tmp_path / "a.xlsx", Sheet=[[None, line] for line in CSV.splitlines()]))
+    prose = ["Good, cheap", "Slow,\nand dear", "Fine, 5"]
+    for header in ([], ["Review"]):
+        path = workbook(tmp_path / "b.xlsx", Sheet=[[cell] for cell in header + prose])
+        assert plaudit.read(path)["text"].to_list() == prose
+
+
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
 def test_older_workbooks(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
@@ -289,6 +365,36 @@ def test_archives(write):
         write(zipped({"pos/1.txt": "Good\n\nstuff", "neg/1.txt": "Bad"}), "b.zip")
     )
     assert folders.select("text", "label").rows() == [("Bad", 0), ("Good\n\nstuff", 1)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "cp932"])
+def test_names_in_a_zip_file_that_does_not_say_their_encoding(write, encoding):
+    names = ["静音の扇風機", "予約表ソフト"] if encoding == "cp932" else ["静音电风扇", "护眼台灯"]
+    spelled = [name.encode(encoding) for name in names]
+    blanks = [letter * len(name) for letter, name in zip("ab", spelled, strict=True)]
+    content = zipped({f"{blank}.csv": CSV for blank in blanks})
+    for blank, name in zip(blanks, spelled, strict=True):
+        content = content.replace(blank.encode(), name)
+    assert set(plaudit.read(write(content, "a.zip"))["product"]) == set(names)
+
+
+def test_scratch_copies_go_with_their_source(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    source = open_reviews(write(gzip.compress(CSV.encode()), "a.csv.gz"))
+    assert list(tmp_path.glob("plaudit-*"))
+    del source
+    assert not list(tmp_path.glob("plaudit-*"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no locale that names files in ASCII")
+def test_names_that_the_locale_cannot_decode(write, tmp_path, run_plaudit):
+    write(CSV, "~old/台灯.csv")
+    write(b"", "~old/cafe\u0301.parquet").write_bytes(pd.DataFrame(RECORDS).to_parquet())
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = run_plaudit(
+        "convert", "~old", env=os.environ | locale | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert {line.rpartition(",")[2] for line in result.stdout.splitlines()[1:]} == {"台灯", "café"}
 
 
 def test_a_folder_of_different_files(write, tmp_path):

@@ -74,6 +74,7 @@ def test_dates(write, cell):
     "content",
     [
         table("Rate our service,Feedback on our service", STARS, TEXTS),
+        "```csv\n" + table("Rating,Comment", STARS, TEXTS) + "```\n",
         table("Rating,Comment,Our response", STARS, TEXTS, [REPLY] * 3),
         table("总分,您对服务的满意度？,您有什么建议？", [9, 2, 6], STARS, TEXTS),
         table("Seller rating,Seller feedback", STARS, TEXTS),

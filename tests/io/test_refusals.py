@@ -101,6 +101,7 @@ def test_a_review_may_be_only_so_long(write, monkeypatch, small_blocks, start):
     ("arguments", "message"),
     [
         (["nowhere.csv"], "There is no file nowhere.csv"),
+        (["great kettle"], "plaudit predict --text"),
         ([], "No file to read"),
         (
             ["reviews.csv", "--text-column", "txt"],

@@ -14,9 +14,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import plaudit
-from plaudit.cli.console import plain
 from plaudit.io.atomic import atomic_output
 from plaudit.io.columns import append_columns
+from plaudit.io.escaping import plain
 from plaudit.io.formats import workbook
 from plaudit.io.reading import SCHEMA, open_reviews
 from plaudit.io.writing import write_table
@@ -134,7 +134,17 @@ def test_replacing_keeps_permissions_and_links(write, tmp_path):
         write_table([], tmp_path / "link.csv", inputs=[path])
 
 
-@posix_only
+def test_an_output_that_another_program_holds(write, tmp_path, monkeypatch):
+    def refuse(*_):  # As Windows does.
+        raise PermissionError(13, "Access is denied")
+
+    path = write("earlier")
+    monkeypatch.setattr(type(path), "replace", refuse)
+    with pytest.raises(plaudit.PlauditError, match="close it there"):
+        write_table([pl.DataFrame({"text": ["Fine."]})], path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
 def test_standard_input_is_an_input_too(write, run_plaudit):
     path = write("text\nFine.\n")
     with path.open("rb") as file:

@@ -6,24 +6,26 @@ import tempfile
 import weakref
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from plaudit.errors import PlauditError
 from plaudit.io import limits
-from plaudit.io.document import BLOCK_BYTES, Document
+from plaudit.io.document import BLOCK_BYTES, Document, detect_encoding
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+# The bit of a member's flags that says that its name is in UTF-8.
+_UTF8_NAME = 0x800
 
 
 class Scratch:
     """A folder that is made when first needed, and removed with this object or at exit."""
 
     def __init__(self) -> None:
-        self._numbers = count()
+        self._files = 0
 
     @cached_property
     def _folder(self) -> Path:
@@ -32,7 +34,8 @@ class Scratch:
         return Path(folder)
 
     def new_file(self) -> Path:
-        return self._folder / str(next(self._numbers))
+        self._files += 1
+        return self._folder / str(self._files)
 
 
 def unpack(document: Document, scratch: Scratch) -> list[Document] | None:
@@ -41,6 +44,21 @@ def unpack(document: Document, scratch: Scratch) -> list[Document] | None:
         return _Unpacker(document, scratch).unpack(document, 0)
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError):
         raise document.damaged() from None
+
+
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows and macOS do not say what encoding names are in, and Python then assumes CP437."""
+    names = [member.filename for member in members]
+    unmarked = {
+        at: member.orig_filename.encode("cp437")
+        for at, member in enumerate(members)
+        if not member.flag_bits & _UTF8_NAME and not member.orig_filename.isascii()
+    }
+    if unmarked and (encoding := detect_encoding(b"\n".join(unmarked.values()))):
+        for at, name in unmarked.items():
+            with suppress(UnicodeError):
+                names[at] = name.decode(encoding)
+    return names
 
 
 class _Unpacker:
@@ -77,9 +95,9 @@ class _Unpacker:
         declared = sum(member.file_size for member in listed)
         limits.check_expansion(self.expanded + declared, self.packed, self.name)
         members = []
-        for member in listed:
+        for member, given in zip(listed, _names(listed), strict=True):
             # Only ever a label: the bytes go to a numbered file, whatever the name says.
-            name = document.name / PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
+            name = document.name / PurePosixPath(given.replace("\\", "/").lstrip("/"))
             with archive.open(member) as file:
                 members.append(replace(document, path=self._copy(file), name=name))
         return members

@@ -10,25 +10,36 @@ from typing import BinaryIO
 from plaudit.errors import PlauditError
 
 _OPEN_FILES = Path("/proc/self/fd")
+_STANDARD_INPUT = 0
+
+
+def expand_home(path: str | Path) -> Path:
+    """`Path.expanduser` would fail on a name that only starts with a tilde, such as `~old.csv`."""
+    return Path(path if os.path.lexists(path) else os.path.expanduser(path))  # noqa: PTH111
 
 
 def check_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
     """Refuse a place that must not or cannot be written, before any work is spent on it."""
-    path = Path(path).expanduser()
+    path = expand_home(path)
     if path.is_dir():
         raise PlauditError(f"{path} is a folder. Name a file to write, such as {path / 'out.csv'}.")
     if not path.resolve().parent.is_dir():
         raise PlauditError(f"There is no folder {path.parent}. Create it or write elsewhere.")
-    sources = map(Path, (*inputs, "/dev/stdin"))
-    if path.is_file() and any(source.exists() and path.samefile(source) for source in sources):
+    if path.is_file() and any(_is_same(path, source) for source in (*inputs, _STANDARD_INPUT)):
         raise PlauditError(f"{path} is an input and would be overwritten. Choose another name.")
+
+
+def _is_same(path: Path, source: str | Path | int) -> bool:
+    with suppress(OSError, ValueError):
+        return os.path.samestat(path.stat(), os.stat(source))  # noqa: PTH116
+    return False
 
 
 @contextmanager
 def atomic_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Iterator[BinaryIO]:
     """Yield a binary file that takes the place of `path` if the block ends without an error."""
     check_output(path, inputs=inputs)
-    target = Path(path).expanduser()
+    target = expand_home(path)
     if target.exists() and not target.is_file():  # A pipe or a device has no earlier content.
         with target.open("wb") as file:
             yield file
@@ -45,7 +56,12 @@ def atomic_output(path: str | Path, *, inputs: Iterable[str | Path] = ()) -> Ite
                 os.link(_OPEN_FILES / str(file.fileno()), draft, src_dir_fd=file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            raise PlauditError(
+                f"{path} cannot be replaced. If another program has it open, close it there."
+            ) from None
     except OSError as error:
         if error.errno and error.filename in (None, str(draft)):
             error.filename = str(path)

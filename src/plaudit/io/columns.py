@@ -62,9 +62,10 @@ def as_text(column: pl.Series) -> pl.Series:
 def map_distinct(
     cells: pl.Series, convert: Callable[[str], object], dtype: type[pl.DataType]
 ) -> pl.Series:
-    """Convert each distinct string once."""
-    distinct = cells.drop_nulls().unique()
-    converted = pl.Series([convert(cell) for cell in distinct], dtype=dtype)
+    """Convert each distinct cell once, as text."""
+    cells = cells if cells.dtype.is_integer() else as_text(cells)
+    distinct = cells.unique().drop_nulls()
+    converted = pl.Series([convert(cell) for cell in as_text(distinct)], dtype=dtype)
     if distinct.is_empty():
         return converted.clear(len(cells))
     return cells.replace_strict(distinct, converted, default=None, return_dtype=dtype)

@@ -1,10 +1,14 @@
 """One file's bytes, and its text as UTF-8."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from io import SEEK_END, BytesIO
+from itertools import filterfalse, islice
 from pathlib import Path, PurePath
+from typing import BinaryIO
 
 from plaudit.errors import PlauditError
 from plaudit.io.limits import check_length
@@ -12,11 +16,18 @@ from plaudit.io.limits import check_length
 BLOCK_BYTES = 12 << 20
 # The first block is looked over several times, to find the format.
 _FIRST_BYTES = 2 << 20
+# How far back from the end of a block a line end is looked for.
+_LINE_BYTES = 20_000
+# Nearly any bytes are valid in these, so a file that is misjudged ends up in one of them.
+_ONE_BYTE_ENCODINGS = ("cp1252", "cp1251")
 # What review exports come in. Fewer candidates make short files come out right.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp1252", "cp949"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
+    *_ONE_BYTE_ENCODINGS,
 )
+_TELLING_LINES = 300
+_CONTEXT_BYTES = 200
 
 
 @dataclass
@@ -28,6 +39,8 @@ class Document:
     encoding: str | None
     #: Takes what the user should know about how it was read.
     note: Callable[[str], None]
+    #: Text in UTF-8 that was found inside the file, and is read in its place.
+    content: bytes | None = None
 
     def __str__(self) -> str:
         return str(self.name)
@@ -52,26 +65,28 @@ class Document:
 
         UTF-8 is passed on unchecked. Polars checks it as it parses, and so does `decode`.
         """
-        size = self.path.stat().st_size
-        decoder, done = None, 0
-        with self.path.open("rb") as file:
-            while block := file.read(
-                min(BLOCK_BYTES if done else _FIRST_BYTES, BLOCK_BYTES, size - done)
-            ):
-                is_first, done = not done, done + len(block)
-                # ASCII says nothing of the encoding, however much of it comes first.
-                if not self.encoding and (not block.isascii() or (is_first and _is_wide(block))):
-                    self.encoding = self._detect(block)
-                if self.encoding and codecs.lookup(self.encoding).name not in (
-                    "utf-8",
-                    "utf-8-sig",
-                ):
-                    decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                    try:
-                        block = decoder.decode(block, done == size).encode()
-                    except UnicodeError:
-                        raise self.undecodable() from None
-                yield block.removeprefix(codecs.BOM_UTF8) if is_first else block, done / size
+        decoder = None
+        for number, (block, share) in enumerate(self._raw_blocks()):
+            # ASCII says nothing of the encoding, however much of it comes first.
+            if not self.encoding and (not block.isascii() or (number == 0 and _is_wide(block))):
+                self.encoding = self._detect(block)
+            if self.encoding and not codecs.lookup(self.encoding).name.startswith("utf-8"):
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                try:
+                    block = decoder.decode(block, share == 1).encode()
+                except UnicodeError:
+                    raise self.undecodable() from None
+            yield block if number else block.removeprefix(codecs.BOM_UTF8), share
+
+    def _raw_blocks(self) -> Iterator[tuple[bytes, float]]:
+        with self.path.open("rb") if self.content is None else BytesIO(self.content) as file:
+            size, done = file.seek(0, SEEK_END), 0
+            while done < size:
+                end = done + (BLOCK_BYTES if done else min(BLOCK_BYTES, _FIRST_BYTES))
+                end = size if end >= size else _line_end_before(end, file)
+                file.seek(done)
+                yield file.read(end - done), end / size
+                done = end
 
     def lines(self) -> Iterator[tuple[bytes, float]]:
         """Blocks that end where a line does."""
@@ -79,7 +94,7 @@ class Document:
         for block, share in self.blocks():
             cut = len(block) if share == 1 else after_last_line(block)
             if cut or share == 1:
-                yield rest + memoryview(block)[:cut], share
+                yield rest + block[:cut], share
                 rest = b""
             rest += block[cut:]
             check_length(len(rest), str(self))
@@ -94,26 +109,48 @@ class Document:
             raise self.undecodable() from None
 
     def _detect(self, block: bytes) -> str:
-        import chardet
-
-        if not _is_wide(block):
-            block = b"\n".join(line for line in block.split(b"\n") if not line.isascii())
-            block = block.replace(b"\0", b"")
-        encoding = chardet.detect(block, include_encodings=_ENCODINGS, compat_names=False)[
-            "encoding"
-        ]
+        encoding = detect_encoding(block if _is_wide(block) else _telling_lines(block))
         if encoding is None:
             raise PlauditError(
                 f"{self} is not text, or any other format that plaudit reads. Export the reviews "
                 "as CSV, Excel, JSON, XML or Parquet. If it is text, give its --encoding."
             )
-        return "cp950" if encoding == "big5hkscs" else encoding  # The Big5 that Windows writes.
+        if encoding in _ONE_BYTE_ENCODINGS:
+            self.note(f"Took the text to be in {encoding}. If it looks wrong, give its --encoding.")
+        return encoding
 
     def undecodable(self) -> PlauditError:
         return PlauditError(
             f"{self} is not valid {self.encoding} throughout. It may be damaged or mix encodings. "
             "Name the right one with --encoding, such as gb18030, big5, cp932 or cp1252."
         )
+
+
+def detect_encoding(sample: bytes) -> str | None:
+    import chardet
+
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return "cp950" if found == "big5hkscs" else found  # The Big5 that Windows writes.
+
+
+def _telling_lines(block: bytes) -> bytes:
+    """The first lines that are not ASCII, after a little of what comes before them."""
+    first = re.search(rb"[\x80-\xff]|\Z", block).start()  # type: ignore[union-attr]
+    lines = BytesIO(block)
+    lines.seek(max(0, first - _CONTEXT_BYTES))
+    telling = [lines.readline(), *islice(filterfalse(bytes.isascii, lines), _TELLING_LINES)]
+    return b"".join(telling).replace(b"\0", b"")
+
+
+def _line_end_before(end: int, file: BinaryIO) -> int:
+    """A block that ends with a line can be parsed as it is. Others are copied to be joined."""
+    start = file.seek(end - _LINE_BYTES)
+    return start + (file.read(_LINE_BYTES).rfind(b"\n") + 1 or _LINE_BYTES)
+
+
+def as_uncompressed(lines: bytes) -> bytes:
+    """Polars takes text that starts with `x^` for zlib. A blank line before it prevents that."""
+    return b"\n" + lines if lines.startswith(b"x") else lines
 
 
 def after_last_line(block: bytes, end: int | None = None) -> int:

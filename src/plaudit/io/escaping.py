@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import unicodedata
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -26,21 +28,30 @@ def without_surrogates(text: str) -> str:
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+def readable(name: str) -> str:
+    """A file's name as text. Python keeps the bytes of one that the locale cannot decode."""
+    with suppress(UnicodeError):
+        name = name.encode(errors="surrogateescape").decode()
+    return unicodedata.normalize("NFC", without_surrogates(name))  # macOS splits accents off.
+
+
 def escape_formulas(cells: pl.Series) -> pl.Series:
     """Put an apostrophe before each cell that a spreadsheet would run."""
-    risky = _is_formula(cells)
-    return ("'" + cells).zip_with(risky, cells).alias(cells.name) if risky.any() else cells
+    risky = _formulas(cells, cells.str.contains(_FORMULA))
+    return cells if risky.is_empty() else cells.clone().scatter(risky, "'" + cells.gather(risky))
 
 
 def unescape_formulas(cells: pl.Series) -> pl.Series:
-    escaped = cells.str.starts_with("'").arg_true()
-    if escaped.is_empty():
-        return cells
-    escaped = escaped.filter(_is_formula(cells.gather(escaped)))
+    escaped = _formulas(cells, cells.str.starts_with("'"))
     if escaped.is_empty():
         return cells
     return cells.clone().scatter(escaped, cells.gather(escaped).str.slice(1))
 
 
-def _is_formula(cells: pl.Series) -> pl.Series:
-    return (cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)).fill_null(False)
+def _formulas(cells: pl.Series, is_suspect: pl.Series) -> pl.Series:
+    """Where the suspects are that do start a formula."""
+    places = is_suspect.arg_true()
+    if places.is_empty():
+        return places
+    suspects = cells.gather(places)
+    return places.filter(suspects.str.contains(_FORMULA) & ~suspects.str.contains(_NUMBER))

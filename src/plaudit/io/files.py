@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from plaudit.errors import PlauditError
 from plaudit.io.archives import Scratch, unpack
+from plaudit.io.atomic import expand_home
 from plaudit.io.document import Document
 from plaudit.io.formats.detection import read_tables
 from plaudit.io.formats.lines import folder_label, read_files
@@ -145,13 +146,16 @@ def _are_single_reviews(documents: list[Document], *, are_labelled: bool) -> boo
 
 def _expand(given: str | Path) -> list[Path]:
     """The path, or those that it matches: Windows and Python callers have no shell to do it."""
-    path = Path(given).expanduser()
+    path = expand_home(given)
     if str(given) == "-" or os.path.exists(path):  # noqa: PTH110
         return [path]
     if matches := sorted(glob.glob(str(path))):  # noqa: PTH207
         return list(map(Path, matches))
-    is_address = re.match(r"https?:/", str(given))
-    remedy = "Fetch it with `plaudit collect`." if is_address else "Check the name and the folder."
+    remedy = "Check the name and the folder."
+    if re.match(r"https?:/", str(given)):
+        remedy = "Fetch it with `plaudit collect`."
+    elif not re.search(r"[/\\]|\.\w+$", str(given)) and re.search(r"[^!-~]", str(given)):
+        remedy += " To score these words themselves, use `plaudit predict --text`."
     raise PlauditError(f"There is no file {str(given)[:200]}. {remedy}")
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import partial
 from os import PathLike
@@ -13,16 +13,20 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.io.columns import conform, unite
+from plaudit.io.escaping import readable
 from plaudit.io.limits import check_columns, check_length
 from plaudit.io.meaning.choosing import NoReviewsError, make_plan
 from plaudit.io.meaning.labels import ZERO_ONE, is_polar
 from plaudit.io.meaning.plan import SCHEMA, Misses, Plan, describe_misses
 from plaudit.io.memory import as_frame
 from plaudit.io.memory import texts_as_table as texts_as_table
+from plaudit.io.notes import Notes
 from plaudit.io.options import ReadOptions
-from plaudit.io.table import Table, slices
+from plaudit.io.table import ReadAhead, Table, slices
 
-_MOST_NOTES = 30
+# A little more than is surveyed to settle a scale.
+_KEPT_BYTES = 100_000_000
+_EXPORT_AGAIN = "Export the reviews again."
 
 
 class Batch(NamedTuple):
@@ -39,6 +43,7 @@ class _Part:
     """A table that holds reviews, and how to read it."""
 
     table: Table
+    rows: ReadAhead
     plan: Plan
     #: The file that it is in.
     origin: PurePath
@@ -51,9 +56,11 @@ class ReviewSource:
         self.name = "reviews"
         #: The input files, which no output may replace.
         self.paths: list[Path] = []
-        #: What was undecidable, skipped or assumed. Reading the batches may add to it.
-        self.notes: list[str] = []
-        self._watcher: Callable[[str], None] | None = None
+        #: Reading the batches may add to these. Readers hold them and not this object, which can
+        #: therefore close its files and delete its scratch copies as soon as it is dropped.
+        self.notes = Notes()
+        self.note, self.watch_notes = self.notes.add, self.notes.watch
+        self._room = _KEPT_BYTES
         given = list(source) if isinstance(source, list | tuple) else [source]
         if all(isinstance(path, str | PathLike) for path in given):
             self._parts = self._open_files(given, options)
@@ -77,17 +84,11 @@ class ReviewSource:
         lines = [f"{reading} in {_first_of(names)}" for reading, names in readings.items()]
         return f"Columns: {'; '.join(lines[:10])}{'; ...' if len(lines) > 10 else '.'}"
 
-    def watch_notes(self, watcher: Callable[[str], None]) -> None:
-        """Pass on the notes so far, and each later one as it is made."""
-        self._watcher = watcher
-        for note in self.notes:
-            watcher(note)
-
     def batches(self) -> Iterator[Batch]:
         """At least one batch, all with one schema. Each call starts again."""
         misses: Misses = {}
         for number, part in enumerate(self._parts):
-            for original, share in part.table.chunks():
+            for original, share in part.rows.chunks():
                 reviews = part.plan.read(original, misses)
                 check_length(reviews["text"].str.len_bytes().max() or 0, str(part.origin))  # type: ignore[arg-type]
                 if self._schemas:
@@ -95,15 +96,6 @@ class ReviewSource:
                 yield Batch(original, reviews, (number + share) / len(self._parts))
         for note in describe_misses(misses):
             self.note(note)
-
-    def note(self, note: str) -> None:
-        """Tell the user, once."""
-        if len(self.notes) >= _MOST_NOTES:
-            note = "There are more notes like these. Read fewer files at once to see them."
-        if note not in self.notes:
-            self.notes.append(note)
-            if self._watcher:
-                self._watcher(note)
 
     def _open_files(self, given: list[Any], options: ReadOptions) -> list[_Part]:
         from plaudit.io.files import Files
@@ -113,7 +105,7 @@ class ReviewSource:
         self.paths = files.paths
         if len(files.roots) == 1 and str(files.roots[0]) != "-":
             root = files.roots[0]
-            self.name = root.resolve().name if root.is_dir() else _stem(root)
+            self.name = readable(root.resolve().name) if root.is_dir() else _stem(root)
         parts, refusals = [], []
         for entry in files.entries:
             try:
@@ -121,10 +113,10 @@ class ReviewSource:
             except NoReviewsError as refusal:
                 if not entry.is_incidental:
                     raise
-                refusals.append(refusal)
+                refusals.append(str(refusal))
                 self.note(f"Skipped a file. {refusal}")
         if not parts:
-            raise refusals[0]
+            raise NoReviewsError(refusals[0])
         if len({part.origin for part in parts}) > 1:
             _use_file_names(parts, options)
         return parts
@@ -133,25 +125,21 @@ class ReviewSource:
         self, tables: list[Table], origin: PurePath, options: ReadOptions
     ) -> list[_Part]:
         """The table most like reviews, and any other sheets that have the same columns."""
-        parts = []
-        refusals = [NoReviewsError(f"{origin} is empty. Export the reviews again.")]
+        parts, refusals = [], []
         for table in tables:
+            rows = ReadAhead(table, self._room)
             try:
-                plan = make_plan(table, str(origin), options)
+                plan = make_plan(table, rows.frames(), str(origin), options)
             except NoReviewsError as refusal:
-                refusals.insert(-1, refusal)
+                refusals.append(str(refusal))
                 continue
             if plan.has_rows:
-                parts.append(_Part(table, plan, origin))
+                parts.append(_Part(table, rows, plan, origin))
+                self._room = rows.room
             else:
-                refusals.insert(
-                    0,
-                    NoReviewsError(
-                        f"{origin} is empty but for its header. Export the reviews again."
-                    ),
-                )
+                refusals.insert(0, f"{origin} is empty but for its header. {_EXPORT_AGAIN}")
         if not parts:
-            raise refusals[0]
+            raise NoReviewsError(refusals[0] if refusals else f"{origin} is empty. {_EXPORT_AGAIN}")
         best = max(parts, key=lambda part: part.plan.score + len(part.plan.columns))
         alike = [part for part in parts if part.plan.columns == best.plan.columns]
         if len(tables) > 1:
@@ -208,11 +196,12 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
     is_text = isinstance(table, pl.Series) or (table.width == 1 and options == ReadOptions())
     if isinstance(table, pl.Series):
         table = table.alias(table.name or "text").to_frame()
-    if is_text and table.dtypes[0] != pl.Struct:
-        return _Part(Table(partial(slices, table)), Plan({"text": table.columns[0]}), origin)
-    check_columns(table.width, "The table")
     found = Table(partial(slices, table))
-    return _Part(found, make_plan(found, str(origin), options), origin)
+    rows = ReadAhead(found, 0)
+    if is_text and table.dtypes[0] != pl.Struct:
+        return _Part(found, rows, Plan({"text": table.columns[0]}), origin)
+    check_columns(table.width, "The table")
+    return _Part(found, rows, make_plan(found, rows.frames(), str(origin), options), origin)
 
 
 def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:
@@ -224,7 +213,7 @@ def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:
         if label is not None and {0, 1} <= set(labels):
             part.plan.defaults["label"] = label
         elif options.product_column is None and "product" not in part.table.roles:
-            folder = f"{part.origin.parent.name}/" if is_repeated else ""
+            folder = f"{readable(part.origin.parent.name)}/" if is_repeated else ""
             part.plan.defaults["product"] = folder + name
 
 
@@ -234,7 +223,8 @@ def _label_in(path: PurePath) -> int | None:
 
 
 def _stem(path: PurePath) -> str:
-    return PurePath(path.stem).stem if path.suffix.lower() in (".gz", ".zip") else path.stem
+    is_packed = path.suffix.lower() in (".gz", ".zip")
+    return readable(PurePath(path.stem).stem if is_packed else path.stem)
 
 
 def _first_of(names: list[str]) -> str:

@@ -1,7 +1,9 @@
 """What every format is read into."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
@@ -26,9 +28,44 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
-def slices(frame: pl.DataFrame) -> Iterator[Chunk]:
+class ReadAhead:
+    """Keeps the chunks that were read to choose the columns, so that they are parsed once."""
+
+    def __init__(self, table: Table, room: int) -> None:
+        self._table = table
+        #: The bytes that may still be kept.
+        self.room = room
+        self._kept: deque[Chunk] = deque()
+        self._rest: Iterator[Chunk] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ReadAhead, (self._table, 0)  # An open file cannot go to another process.
+
+    def frames(self) -> Iterator[pl.DataFrame]:
+        """The first pass, which may stop anywhere."""
+        self._rest = chunks = self._table.chunks()
+        for frame, share in chunks:
+            self.room -= int(frame.estimated_size())
+            if self.room < 0:
+                self._kept, self._rest = deque(), None
+            else:
+                self._kept.append((frame, share))
+                if share == 1:  # Or each file of a large folder would stay open.
+                    self._rest = iter(list(chunks))
+            yield frame
+
+    def chunks(self) -> Iterator[Chunk]:
+        """Any later pass."""
+        kept, rest = self._kept, self._rest
+        self._kept, self._rest = deque(), None
+        while kept:
+            yield kept.popleft()
+        yield from rest or self._table.chunks()
+
+
+def slices(frame: pl.DataFrame, size: int = _SLICE_BYTES) -> Iterator[Chunk]:
     """Chunks of a table that is in memory already."""
-    count = 1 + int(frame.estimated_size()) // _SLICE_BYTES
+    count = 1 + int(frame.estimated_size()) // size
     rows = -(-frame.height // count)
     for number in range(count):
         yield frame.slice(number * rows, rows), (number + 1) / count

@@ -1,5 +1,6 @@
 """Tables out, a batch at a time."""
 
+import codecs
 import os
 import stat
 import sys
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from queue import Full, Queue
 from typing import BinaryIO
@@ -20,10 +21,12 @@ from plaudit.errors import PlauditError
 from plaudit.io.atomic import atomic_output
 from plaudit.io.columns import as_text
 from plaudit.io.escaping import CONTROLS, escape_formulas
-from plaudit.io.formats.workbook import write_workbook
-from plaudit.io.formats.xml import write_xml
+from plaudit.io.table import slices
 
 Batches = Iterable[pl.DataFrame]
+
+# Small enough for the allocator to use one buffer's memory again for the next.
+_PIECE_BYTES = 4_000_000
 
 
 def write_table(
@@ -47,8 +50,9 @@ def write_table(
 
 
 def _write_standard_output(batches: Batches) -> None:
-    if sys.stdout.isatty():
-        batches = (_without_controls(batch) for batch in batches)
+    if sys.stdout.isatty():  # As text, which is put into the terminal's own encoding.
+        sys.stdout.writelines(str(csv, "utf-8") for csv in _csv(map(_without_controls, batches)))
+        return
     sys.stdout.flush()
     try:
         status = os.fstat(sys.stdout.fileno())
@@ -78,38 +82,62 @@ def _map_strings(batch: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) 
     )
 
 
+def _in_pieces(batches: Batches, write: Callable[[pl.DataFrame, BytesIO], None]) -> Iterator[bytes]:
+    """Through memory, because Polars reports a closed pipe or a full disk with no error code."""
+    for batch in batches:
+        for piece, _ in slices(batch, _PIECE_BYTES):
+            write(piece, buffer := BytesIO())
+            yield buffer.getvalue()
+
+
+def _csv(batches: Batches, separator: str = ",") -> Iterator[bytes]:
+    is_first = chain([True], repeat(False))
+
+    def write(piece: pl.DataFrame, buffer: BytesIO) -> None:
+        piece.write_csv(buffer, separator=separator, include_header=next(is_first))
+
+    return _in_pieces((_map_strings(batch, escape_formulas) for batch in batches), write)
+
+
 def _write_csv(
     batches: Batches, file: BinaryIO, *, separator: str = ",", for_excel: bool = True
 ) -> None:
-    for number, batch in enumerate(batches):
-        # Through memory, because Polars reports a closed pipe or a full disk with no error code.
-        buffer = BytesIO()
-        _map_strings(batch, escape_formulas).write_csv(
-            buffer,
-            separator=separator,
-            include_header=number == 0,
-            include_bom=number == 0 and for_excel,  # Without it Excel assumes a legacy encoding.
-        )
-        file.write(buffer.getbuffer())
+    pieces = _csv(batches, separator)
+    # Without the mark, Excel assumes a legacy encoding.
+    file.write(codecs.BOM_UTF8 * for_excel + next(pieces, b""))
+    file.writelines(pieces)
 
 
-def _json_lines(batches: Batches) -> Iterator[memoryview]:
-    for batch in batches:
-        buffer = BytesIO()
-        opaque = batch.select(pl.selectors.by_dtype(pl.Binary, pl.Object))
-        batch.with_columns(map(as_text, opaque)).write_ndjson(buffer)
-        yield buffer.getbuffer()
+def json_lines(batches: Batches) -> Iterator[bytes]:
+    def without_opaque(batch: pl.DataFrame) -> pl.DataFrame:
+        opaque = [as_text(column) for column in batch if column.dtype in (pl.Binary, pl.Object)]
+        return batch.with_columns(opaque) if opaque else batch
+
+    return _in_pieces(map(without_opaque, batches), pl.DataFrame.write_ndjson)
 
 
 def _write_json_lines(batches: Batches, file: BinaryIO) -> None:
-    file.writelines(_json_lines(batches))
+    file.writelines(json_lines(batches))
 
 
 def _write_json(batches: Batches, file: BinaryIO) -> None:
     file.write(b"[")
-    for number, lines in enumerate(filter(None, _json_lines(batches))):
-        file.write((b",\n" if number else b"\n") + bytes(lines[:-1]).replace(b"\n", b",\n"))
+    for number, lines in enumerate(filter(None, json_lines(batches))):
+        file.write(b",\n" if number else b"\n")
+        file.write(memoryview(b",\n".join(lines.split(b"\n")))[:-2])
     file.write(b"\n]\n")
+
+
+def _write_workbook(batches: Batches, file: BinaryIO) -> None:
+    from plaudit.io.formats.workbook import write_workbook
+
+    write_workbook(batches, file)
+
+
+def _write_xml(batches: Batches, file: BinaryIO) -> None:
+    from plaudit.io.formats.xml import write_xml
+
+    write_xml(batches, file)
 
 
 def _write_parquet(batches: Batches, file: BinaryIO) -> None:
@@ -151,6 +179,6 @@ _WRITERS: dict[str, Callable[[Batches, BinaryIO], None]] = {
     ".jsonl": _write_json_lines,
     ".ndjson": _write_json_lines,
     ".json": _write_json,
-    ".xlsx": write_workbook,
-    ".xml": write_xml,
+    ".xlsx": _write_workbook,
+    ".xml": _write_xml,
 }

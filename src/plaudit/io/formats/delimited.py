@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
 import polars as pl
 
-from plaudit.io.document import Document, after_last_line
+from plaudit.io.document import Document, after_last_line, as_uncompressed
 from plaudit.io.escaping import unescape_formulas
 from plaudit.io.formats.dialect import Cells, Dialect
 from plaudit.io.formats.grid import (
@@ -22,10 +23,13 @@ from plaudit.io.formats.ragged import Mender
 from plaudit.io.limits import check_length
 from plaudit.io.meaning.cells import is_value
 from plaudit.io.meaning.labels import is_polar
+from plaudit.io.meaning.roles import text_promise
 from plaudit.io.table import Chunk, Table
 
 # In order of preference where two fit equally: reviews hold many commas and few tabs.
 _SEPARATORS = "\t;|,\x01"
+# What a Chinese or Japanese keyboard types. Every sentence has them, so they need more evidence.
+_FULL_WIDTH_SEPARATORS = "，；、"
 _ONE_COLUMN = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _CLOSING_QUOTE = re.compile(rb'(?:[\w.!?]|[\x80-\xff])"(?!")')
@@ -35,22 +39,55 @@ _LINES_TO_STEP_BACK = 200
 
 def read_delimited(document: Document, head: str, *, is_whole: bool) -> Table | None:
     """The table in a file that starts with `head`, or None if it is plain text."""
-    hint = _EXCEL_HINT.match(head)
-    offset = hint.end() if hint else 0
-    readers = [
-        _Reader(document, Dialect(separator), head, offset, is_whole)
-        for separator in (hint[1] if hint and hint[1].isascii() else _SEPARATORS)
-        if separator in head[:_SMALL_BYTES]
-    ]
-    reader = max(readers, key=_Reader.fit, default=None)
-    if reader is None or not reader.is_table():
-        if document.suffix not in (".csv", ".tsv") and not _starts_with_header(head):
-            return None
-        reader = _Reader(document, Dialect(_ONE_COLUMN), head, offset, is_whole)
-    elif reader.is_padded():
-        padded = Dialect(reader.dialect.separator, is_padded=True)
-        reader = _Reader(document, padded, head, offset, is_whole)
-    return reader.table(head, offset)
+    start = _Start(head, is_whole)
+    if reader := _best_reader(document, start):
+        return reader.table(start)
+    if document.suffix not in (".csv", ".tsv") and not _starts_with_header(head):
+        return None
+    column = _Reader(document, Dialect(_ONE_COLUMN), start)
+
+    def lines() -> Iterator[str]:
+        return (row[0] or "" for row in column.dialect.split(document.text())[0])
+
+    is_quoted = head.startswith('"')  # As a spreadsheet saves a pasted table.
+    pasted = is_quoted and read_pasted([row[0] or "" for row in column.rows], lines, document)
+    return pasted or column.table(start)
+
+
+def read_pasted(
+    first: list[str], lines: Callable[[], Iterable[str]], document: Document
+) -> Table | None:
+    """The table in a column whose cells are lines of CSV, if its `first` cells show one."""
+    reader = _best_reader(document, _Start("\n".join(first), is_whole=True))
+    if reader is None or not reader.is_plainly_table():
+        return None
+    text = "\n".join(lines())
+    start = _Start(text, is_whole=True)
+    inner = replace(document, content=text.encode(), encoding="utf-8")
+    table = _Reader(inner, reader.dialect, start).table(start)
+    table.notes.append(f"Split the only column at each {reader.dialect.separator!r}.")
+    return table
+
+
+class _Start:
+    """The text from which a file's dialect and header are found."""
+
+    def __init__(self, head: str, is_whole: bool) -> None:
+        hint = _EXCEL_HINT.match(head)
+        self.separator = hint[1] if hint else None
+        self.skipped_bytes = len(hint[0].encode()) if hint else 0
+        self.text, self.is_whole = head[hint.end() :] if hint else head, is_whole
+
+
+def _best_reader(document: Document, start: _Start) -> "_Reader | None":
+    for separators in (start.separator or _SEPARATORS, _FULL_WIDTH_SEPARATORS):
+        present = (mark for mark in separators if start.text.find(mark, 0, _SMALL_BYTES) >= 0)
+        readers = (_Reader(document, Dialect(separator), start) for separator in present)
+        if tables := [reader for reader in readers if reader.is_table()]:
+            best = max(tables, key=lambda r: (r.layout.familiarity, round(r.steadiness, 1)))
+            padded = Dialect(best.dialect.separator, is_padded=True)
+            return _Reader(document, padded, start) if best.is_padded() else best
+    return None
 
 
 def _starts_with_header(head: str) -> bool:
@@ -60,11 +97,9 @@ def _starts_with_header(head: str) -> bool:
 class _Reader:
     """One way to read a file: first a guess to weigh, then, if it wins, the reading."""
 
-    def __init__(
-        self, document: Document, dialect: Dialect, head: str, offset: int, is_whole: bool
-    ) -> None:
+    def __init__(self, document: Document, dialect: Dialect, start: _Start) -> None:
         self.document, self.dialect = document, dialect
-        self.rows, _ = dialect.split(head[offset:], final=is_whole, limit=HEAD_ROWS)
+        self.rows, _ = dialect.split(start.text, final=start.is_whole, limit=HEAD_ROWS)
         self.layout = find_layout(self.rows)
         self.body = self.rows[self.layout.start :]
         widths = Counter(map(len, self.body))
@@ -79,13 +114,12 @@ class _Reader:
             self.width = max(len(self.layout.header), usual if is_wider else 0)
         self.steadiness = widths[self.width] / len(self.body) if self.body else 1
 
-    def fit(self) -> tuple[bool, int, float]:
-        return self.is_table(), self.layout.familiarity, round(self.steadiness, 1)
-
     def is_table(self) -> bool:
         """Commas alone make no table: prose has them too."""
         if self.width < 2:
             return False
+        if self.dialect.separator in _FULL_WIDTH_SEPARATORS:
+            return self.is_plainly_table()
         is_named_so = self.document.suffix in (".csv", ".tsv")
         is_first = not self.layout.title_rows
         if self.layout.familiarity > 1 and (is_named_so or is_first or self.steadiness >= 0.5):
@@ -101,6 +135,13 @@ class _Reader:
             return True
         return self._has_column_of(lambda cell: is_value(cell) or is_polar(cell))
 
+    def is_plainly_table(self) -> bool:
+        """Whether it has a column of values, or a header of known words that names the text."""
+        header = self.layout.header
+        is_headed = self.layout.familiarity == len(header) > 1 and not self.layout.title_rows
+        is_headed = is_headed and sum(text_promise(cell) > 3 for cell in header) == 1
+        return is_headed or self._has_column_of(is_value)
+
     def _has_column_of(self, test: Callable[[str], bool]) -> bool:
         full = [row for row in self.body if len(row) >= self.width]
         return len(full) >= 0.8 * len(self.body) and any(
@@ -112,32 +153,35 @@ class _Reader:
         cells = self.rows[self.layout.title_rows][1:]
         return self.dialect.separator != "\t" and all((c or "")[:1] == " " for c in cells)
 
-    def table(self, head: str, offset: int) -> Table:
-        _, length = self.dialect.split(head[offset:], limit=self.layout.start)
-        self.start = len(head[: offset + length].encode())
+    def table(self, start: _Start) -> Table:
+        head = start.text
+        _, length = self.dialect.split(head, limit=self.layout.start)
+        self.body_offset = start.skipped_bytes + len(head[:length].encode())
         self.names = self.layout.names(self.width, self.document)
         # Python's csv module writes these on Windows unless it is told not to.
         self.doubles_returns = bool(re.match(r"[^\n]*\r\r\n", head))
-        self.is_standard = self._is_standard(head[offset + length :])
+        self.is_standard = self._is_standard(head[length:])
         captions = dict(zip(self.names, self.layout.captions, strict=False))
         return Table(self._chunks, captions=captions, notes=self.layout.notes())
 
     def _is_standard(self, body: str) -> bool:
         """Whether to offer it to Polars, which drops the inner quotes of `"a "b" c"` unasked."""
-        if self.dialect.is_padded or len(body) < _SMALL_BYTES or "\n" not in body:
+        if self.dialect.is_padded or not self.dialect.separator.isascii():
+            return False
+        if len(body) < _SMALL_BYTES or "\n" not in body:
             return False
         if self.steadiness < 1 and len(self._mender.mend(self.body)) < len(self.body):
             return False
-        inside = f'[^{self.dialect.separator}"\r\n]'
-        return not pl.Series([body]).str.contains(f'{inside}"{inside}').item()
+        inside = f'[^{re.escape(self.dialect.separator)}"\r\n]'
+        return not re.search(f'"(?<={inside}")(?={inside})', body)
 
     def _chunks(self) -> Iterator[Chunk]:
         blocks = self.document.blocks()
         rest, share = b"", 0.0
-        while len(rest) <= self.start and share < 1:
+        while len(rest) <= self.body_offset and share < 1:
             block, share = next(blocks)
             rest += block
-        first, rest, is_first = rest[self.start :], b"", True
+        first, rest, is_first = rest[self.body_offset :], b"", True
         for block, share in chain([(first, share)], blocks):  # noqa: B020
             frame, rest = self._parse(rest + block, final=share == 1)
             check_length(len(rest), str(self.document))
@@ -153,7 +197,7 @@ class _Reader:
         if self.doubles_returns:
             data = data.replace(b"\r\r\n", b"\r\n")
         if self.is_standard and (cut := len(data) if final else _after_last_row(data)):
-            frame = self._parse_standard(memoryview(data)[:cut])
+            frame = self._parse_standard(data[:cut])
             if frame is not None:
                 return frame, data[cut:]
         cut = len(data) if final else after_last_line(data)
@@ -166,12 +210,16 @@ class _Reader:
         frame = pl.DataFrame(rows, dict.fromkeys(self.names, pl.String), orient="row")
         return frame, text[end:].encode() + data[cut:]
 
-    def _parse_standard(self, data: memoryview) -> pl.DataFrame | None:
+    def _parse_standard(self, data: bytes) -> pl.DataFrame | None:
         separator = self.dialect.separator
-        # A first line of our own keeps Polars from taking the rows for a compressed file.
-        header = separator.join(["x"] * self.width).encode() + b"\n"
         try:
-            frame = pl.read_csv(header + data, separator=separator, infer_schema=False)
+            frame = pl.read_csv(
+                as_uncompressed(data),
+                has_header=False,
+                separator=separator,
+                schema={str(at): pl.String for at in range(self.width)},
+                missing_columns="insert",
+            )
         except pl.exceptions.PolarsError:
             return None
         if separator == "\t" and any(c.str.contains("\t", literal=True).any() for c in frame):
@@ -204,7 +252,9 @@ def _counts_rows(rows: list[Cells]) -> bool:
 
 
 def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
-    names = unescape_formulas(pl.Series(frame.columns))
     suspects = frame.select(pl.all().str.starts_with("'").any()).row(0)
+    if not any(suspects) and not any(name.startswith("'") for name in frame.columns):
+        return frame
+    names = unescape_formulas(pl.Series(frame.columns))
     columns = (unescape_formulas(c) if s else c for c, s in zip(frame, suspects, strict=True))
     return pl.DataFrame(dict(zip(names, columns, strict=True)))

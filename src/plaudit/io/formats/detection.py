@@ -68,6 +68,8 @@ def _head(document: Document) -> tuple[str, bool]:
     head = b""
     for block, share in document.blocks():
         head += block
-        if share < 1 and (head.count(b"\n") > _HEAD_LINES or len(head) > REVIEW_BYTES):
+        is_json_on_one_line = head.startswith((b"[{", b'{"')) and b"\n" not in head
+        has_lines = next(islice(re.finditer(b"\n", head), _HEAD_LINES, None), None)
+        if share < 1 and (has_lines or is_json_on_one_line or len(head) > REVIEW_BYTES):
             return document.decode(head, final=False), False
     return document.decode(head), True

@@ -17,6 +17,8 @@ from plaudit.io.meaning.vocabulary import fold, words
 Row = Sequence[str | None]
 
 HEAD_ROWS = 60
+#: What ends a table that was copied from a chat or from Markdown.
+FENCE = "```"
 _LATEST_HEADER = 30
 _MOST_CAPTION_ROWS = 3
 _UNIT = re.compile(r'\{"ImportId".*|[(\[（【].{1,20}[)\]）】]|:?-{3,}:?')
@@ -75,7 +77,7 @@ def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFram
     cells = [cell for cell in frame.row(-1) if cell and cell.strip()] if frame.height > 1 else []
     is_total = cells and frame.width > 1 and fold(cells[0]).rstrip(":") in words("totals")
     is_total = is_total and all(map(is_value, cells[1:])) and _is_alone(frame, cells[0])
-    if cells == ["```"] or is_total or (len(cells) == 1 and _ends_with_a_remark(frame)):
+    if cells == [FENCE] or is_total or (len(cells) == 1 and _ends_with_a_remark(frame)):
         note(f"Skipped the last row, {cells[0]!r}, which is not a review.")
         return frame.head(-1)
     return frame
@@ -84,6 +86,8 @@ def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFram
 def drop_margins(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Drop the columns that have neither a header nor a value."""
     headers = [*layout.header, *[""] * frame.width]
+    if all(headers[: frame.width]):
+        return frame
     used = [c for c, header in zip(frame, headers, strict=False) if header or _is_used(c)]
     return pl.DataFrame({column.name: column for column in used or frame})
 

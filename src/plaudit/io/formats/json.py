@@ -2,12 +2,10 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, TypeVar
 
 import polars as pl
@@ -16,8 +14,9 @@ from plaudit.errors import PlauditError
 from plaudit.io import limits
 from plaudit.io.document import Document
 from plaudit.io.escaping import without_surrogates
+from plaudit.io.formats.json_types import RecordTypes, infer_types
 from plaudit.io.formats.lines import split_lines
-from plaudit.io.formats.records import find_records
+from plaudit.io.formats.records import Record, find_records
 from plaudit.io.table import Chunk, Table, slices
 
 Blocks = Callable[[], Iterable[tuple[bytes, float]]]
@@ -26,10 +25,17 @@ Result = TypeVar("Result")
 _STRING = r'"(?:[^"\\]|\\.)*"'
 # Half of an emoji, as scrapers leave when they cut a text. Polars would read it as NUL.
 _LONE_SURROGATE = r"\\u[dD][89abAB]..(?:[^\\]|\\[^u]|\\u[^dD])"
-# A record with more keys than this is a look-up table, and stays one cell of JSON.
-_MOST_FIELDS = 200
 # Polars takes time for rows times keys, which is a square if every row has keys of its own.
 _LINES_TO_INFER = 2_000
+_LINES_TO_START_FROM = 100
+# The type of a column whose values are all of these types, or null.
+_PLAIN_TYPES = {
+    frozenset({str}): pl.String,
+    frozenset({int}): pl.Int64,
+    frozenset({float}): pl.Float64,
+    frozenset({int, float}): pl.Float64,
+    frozenset({bool}): pl.Boolean,
+}
 _POLARS_FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _SPACE = re.compile(r"[\s,]*")
@@ -56,13 +62,28 @@ def read_json(document: Document, lines: list[str]) -> Table:
 
 
 def read_tree(tree: Any, document: Document) -> Table:
+    """Columns of one plain type are made directly, and the others as JSON Lines are."""
     records = find_records(tree, str(document))
-    try:
-        lines = "\n".join(map(_dump, records)).encode()
-    except RecursionError:
-        limits.check_nesting(limits.NESTING + 1, str(document))
-    frame = pl.concat(chunk for chunk, _ in _read_records(lambda: [(lines, 1)], document).chunks())
-    return Table(partial(slices, frame))
+    names = dict.fromkeys(chain.from_iterable(records))
+    limits.check_columns(len(names), str(document))
+    columns = {without_surrogates(name): _plain_column(records, name) for name in names}
+    if others := [name for name in names if columns[without_surrogates(name)] is None]:
+        rests = ({name: record[name] for name in others if name in record} for record in records)
+        try:
+            lines = "\n".join(map(_dump, rests)).encode()
+        except RecursionError:
+            limits.check_nesting(limits.NESTING + 1, str(document))
+        chunks = _read_records(lambda: [(lines, 1)], document).chunks()
+        columns |= pl.concat(frame for frame, _ in chunks).to_dict()
+    return Table(partial(slices, pl.DataFrame(columns)))
+
+
+def _plain_column(records: list[Record], name: str) -> pl.Series | None:
+    values = [record.get(name) for record in records]
+    kinds = frozenset(map(type, values)) - {type(None)}
+    with suppress(KeyError, OverflowError, TypeError, UnicodeError):
+        return pl.Series(values, dtype=_PLAIN_TYPES[kinds or frozenset({str})])
+    return None
 
 
 def _unwrapped(text: str) -> str:
@@ -85,24 +106,24 @@ def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
 
 def _read_records(blocks: Blocks, document: Document) -> Table:
     """A first pass finds every key and its type, wherever in the file it first appears."""
-    schema: dict[str, Any] = {}
-    flags: set[str] = set()
-    is_strict = []
-    infer = partial(_parse, document=document, read=_infer_schema)
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        for block, _ in blocks():
-            lines = split_lines(block, document)
-            _check_nesting(lines, document)
-            is_strict.append(not lines.str.contains(_LONE_SURROGATE).any())
-            starts = range(0, len(lines), _LINES_TO_INFER)
-            for found in pool.map(infer, (lines.slice(at, _LINES_TO_INFER) for at in starts)):
-                flags.update(key for key, dtype in _leaves(found) if dtype == pl.Boolean)
-                for name, dtype in found.items():
-                    dtype = _storable(dtype, pl.Null)
-                    schema[name] = _storable(_supertype(schema.get(name, dtype), dtype), pl.Null)
-                limits.check_columns(len(schema), str(document))
-            flags.update(_flags_among_numbers(lines, schema))
-    schema = {name: _storable(dtype, pl.String, flags, name) for name, dtype in schema.items()}
+    types, is_strict = RecordTypes(), []
+
+    def learn(lines: pl.Series) -> None:
+        _check_nesting(lines, document)
+        for start in range(0, len(lines), _LINES_TO_INFER):
+            some = lines.slice(start, _LINES_TO_INFER)
+            types.add(_parse(some, document, infer_types), some)
+            limits.check_columns(len(types.types), str(document))
+
+    for block, _ in blocks():
+        lines = split_lines(block, document)
+        if len(lines) > _LINES_TO_START_FROM:
+            if not types.types:
+                learn(lines.head(_LINES_TO_START_FROM))
+            lines = types.misfits(lines)
+        learn(lines)
+        is_strict.append(not lines.str.contains(_LONE_SURROGATE).any())
+    schema = types.schema()
     read = partial(pl.read_ndjson, schema=schema)
 
     def parse(number: int, block: bytes) -> pl.DataFrame:
@@ -120,76 +141,6 @@ def _read_records(blocks: Blocks, document: Document) -> Table:
             yield parse(number, block), share
 
     return Table(chunks)
-
-
-def _leaves(schema: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    for key, dtype in schema.items():
-        while isinstance(dtype, pl.List):
-            dtype = dtype.inner
-        yield from _leaves(dtype.to_schema()) if isinstance(dtype, pl.Struct) else [(key, dtype)]
-
-
-def _flags_among_numbers(lines: pl.Series, schema: Mapping[str, Any]) -> list[str]:
-    """Keys that hold `false` here and 1 there. Polars takes them for numbers, and then fails."""
-    numbers = {
-        json.dumps(key, ensure_ascii=is_escaped): key
-        for key, dtype in _leaves(schema)
-        if dtype.is_numeric()
-        for is_escaped in (True, False)
-    }
-    if not numbers:
-        return []
-    pattern = rf"(?:{'|'.join(map(pl.escape_regex, numbers))}) *: *[tf]"
-    found = lines.filter(lines.str.contains(pattern)).str.extract_all(pattern).explode().unique()
-    return [numbers[key.rstrip(" :tf")] for key in found.drop_nulls()]
-
-
-def _infer_schema(data: bytes) -> Mapping[str, Any]:
-    def infer(data: bytes) -> pl.Schema:
-        return pl.scan_ndjson(data, infer_schema_length=None).collect_schema()
-
-    with suppress(pl.exceptions.SchemaError):
-        return infer(data)
-    # Some key holds a list here and a record there. That one stays JSON text.
-    lines: defaultdict[str, list[str]] = defaultdict(list)
-    for line in data.splitlines():
-        for name, value in json.loads(line).items():
-            lines[name].append(_dump({name: value}))
-    schema: dict[str, Any] = dict.fromkeys(lines, pl.String)
-    for name in lines:
-        with suppress(pl.exceptions.SchemaError):
-            schema |= infer("\n".join(lines[name]).encode())
-    return schema
-
-
-def _supertype(first: Any, second: Any) -> Any:
-    if first == second:
-        return first
-    empties = [pl.DataFrame(schema={"": dtype}) for dtype in (first, second)]
-    try:
-        dtype = pl.concat(empties, how="vertical_relaxed").dtypes[0]
-    except pl.exceptions.PolarsError:
-        return pl.String
-    return (
-        dtype
-        if pl.Null in (first, second) or first.is_nested() == second.is_nested()
-        else pl.String
-    )
-
-
-def _storable(dtype: Any, unknown: Any, flags: Container[str] = (), key: str = "") -> Any:
-    """A type that every output format can hold, with `unknown` where no value has been seen.
-
-    Numbers under a key among `flags`, which is also true or false somewhere, become text.
-    """
-    if isinstance(dtype, pl.List):
-        return pl.List(_storable(dtype.inner, unknown, flags, key))
-    if isinstance(dtype, pl.Struct) and 0 < len(dtype.fields) <= _MOST_FIELDS:
-        return pl.Struct({f.name: _storable(f.dtype, unknown, flags, f.name) for f in dtype.fields})
-    if dtype == pl.Null or dtype == pl.Struct([]):
-        return dtype if unknown == pl.Null else unknown
-    is_mixed = key in flags and dtype.is_numeric()
-    return pl.String if is_mixed or dtype in (pl.Struct, pl.Int128) else dtype
 
 
 def _parse(lines: pl.Series, document: Document, read: Callable[[bytes], Result]) -> Result:

@@ -6,7 +6,8 @@ from functools import partial
 
 import polars as pl
 
-from plaudit.io.document import Document
+from plaudit.io.document import Document, as_uncompressed
+from plaudit.io.escaping import readable
 from plaudit.io.limits import check_length
 from plaudit.io.meaning.labels import parse_label
 from plaudit.io.table import Chunk, Table
@@ -34,7 +35,7 @@ def read_files(documents: Sequence[Document]) -> Table:
             columns = {
                 "text": [_whole_text(document) for document in some],
                 "label": [folder_label(document) for document in some],
-                "file": [document.name.as_posix() for document in some],
+                "file": [readable(document.name.as_posix()) for document in some],
             }
             frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
             yield frame, (start + len(some)) / len(documents)
@@ -43,7 +44,7 @@ def read_files(documents: Sequence[Document]) -> Table:
 
 
 def folder_label(document: Document) -> str | None:
-    folder = document.name.parent.name
+    folder = readable(document.name.parent.name)
     return folder if parse_label(folder) in ("positive", "negative", "neutral") else None
 
 
@@ -54,8 +55,8 @@ def text_lines(document: Document) -> Iterator[tuple[pl.Series, float]]:
 
 def split_lines(block: bytes, document: Document) -> pl.Series:
     try:
-        # The first line end keeps Polars from taking the block for a compressed file.
-        lines = pl.read_lines(b"\n" + block.replace(b"\r", b"\n")).to_series()
+        block = block.replace(b"\r", b"\n") if b"\r" in block else block
+        lines = pl.read_lines(as_uncompressed(block or b"\n")).to_series()
     except pl.exceptions.ComputeError:
         raise document.undecodable() from None
     return lines.filter(lines.str.contains(r"\S"))

@@ -7,6 +7,7 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.io.document import Document
+from plaudit.io.escaping import without_surrogates
 from plaudit.io.limits import check_columns
 from plaudit.io.table import Chunk, Table
 
@@ -19,7 +20,10 @@ def read_parquet(document: Document) -> Table:
 
 def _chunks(document: Document) -> Iterator[Chunk]:
     try:
-        table = pl.scan_parquet(document.path.resolve(), glob=False, hive_partitioning=False)
+        path = document.path.resolve()
+        # Polars takes only paths that are valid Unicode.
+        source = path if without_surrogates(str(path)) == str(path) else path.read_bytes()
+        table = pl.scan_parquet(source, glob=False, hive_partitioning=False)
         check_columns(len(table.collect_schema()), str(document))
         total, done = table.select(pl.len()).collect().item(), 0
         if total <= _ROWS_A_CHUNK:

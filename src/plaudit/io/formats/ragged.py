@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from plaudit.io.formats.dialect import Cells
+from plaudit.io.formats.grid import FENCE
 from plaudit.io.meaning.cells import shape
 from plaudit.io.meaning.headers import read_header
 
@@ -48,6 +49,7 @@ class Mender:
             and self.shapes[0] in ("number", "date", "code")
             and self.prose > 0
             and shape(row[0]) == "words"
+            and row != [FENCE]
         )
 
     def _pad(self, row: Cells) -> Cells:

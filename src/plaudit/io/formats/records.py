@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from plaudit.io.columns import distinct_names
 from plaudit.io.formats.grid import HEAD_ROWS, find_layout
@@ -19,13 +20,20 @@ Path = tuple[str, ...]
 _SAMPLE = 200
 
 
+class _Run(NamedTuple):
+    """Records that follow one another in the file."""
+
+    path: Path
+    records: list[Record]
+    #: The product that an enclosing record names.
+    product: str | None
+
+
 @dataclass
 class _Place:
     """All the records that lie at one path, whichever list each is in."""
 
     records: list[Record] = field(default_factory=list)
-    #: For each record, its place in the file and the product that an enclosing record names.
-    origins: list[tuple[int, str | None]] = field(default_factory=list)
 
     @cached_property
     def sample(self) -> list[Record]:
@@ -73,9 +81,9 @@ class _Place:
 def find_records(tree: Any, name: str) -> list[Record]:
     """The records that hold the most review text."""
     places: defaultdict[Path, _Place] = defaultdict(_Place)
-    for number, (path, record, product) in enumerate(_walk(tree, (), None, 0, name)):
-        places[path].records.append(record)
-        places[path].origins.append((number, product))
+    runs = list(_walk(tree, (), None, 0, name))
+    for path, records, _ in runs:
+        places[path].records += records
     if not places:
         return []
     weights = {
@@ -97,44 +105,54 @@ def find_records(tree: Any, name: str) -> list[Record]:
             and not read_header(path[-1]).has("reply", "response")
         )
     ]
-    found = []
-    for path in twins:
-        group = next(
-            (key for at, key in enumerate(path) if any(t[at] != key for t in twins[:2])), None
-        )
-        for record, (number, product) in zip(
-            places[path].records, places[path].origins, strict=True
-        ):
-            if path and record and all(read_header(key).has("reply") for key in record):
-                continue  # A thread lists the seller's answer beside the review.
-            added = {"product": product, "group": group}
-            extra = {key: value for key, value in added.items() if value and key not in record}
-            found.append((number, record | extra if extra else record))
-    return [record for _, record in sorted(found, key=lambda pair: pair[0])]
+    # The key in which their paths differ names each list.
+    pair = list(zip(*twins[:2], strict=True))
+    at = next((at for at, keys in enumerate(pair) if len(set(keys)) > 1), None)
+    groups = {path: None if at is None else path[at] for path in twins}
+    found: list[Record] = []
+    for path, records, product in runs:
+        if path in groups:
+            added = {"product": product, "group": groups[path]}
+            extra = {key: value for key, value in added.items() if value}
+            kept = (r for r in records if not _is_reply(r)) if path else records
+            found += (record | extra | record for record in kept) if extra else kept
+    return found
 
 
-def _walk(
-    node: Any, path: Path, product: str | None, depth: int, name: str
-) -> Iterator[tuple[Path, Record, str | None]]:
+def _is_reply(record: Record) -> bool:
+    """A thread lists the seller's answer beside the review."""
+    return bool(record) and all(read_header(key).has("reply") for key in record)
+
+
+def _walk(node: Any, path: Path, product: str | None, depth: int, name: str) -> Iterator[_Run]:
     check_nesting(depth, name)
     if isinstance(node, list):
         node = _from_rows(node) or node
+        if _are_flat_records(node):
+            yield _Run(path, node, product)
+            return
         has_records = any(isinstance(item, dict) for item in node)
         for item in node:
             if isinstance(item, dict | list):
                 yield from _walk(item, path, product, depth + 1, name)
             elif isinstance(item, str) or (item is None and not has_records):
-                yield path, {"text": item}, product
+                yield _Run(path, [{"text": item}], product)
     elif isinstance(node, dict):
         nested = [(key, value) for key, value in node.items() if type(value) in (dict, list)]
         if nested and (rows := _transposed(node)) is not None:
             yield from _walk(rows, path, product, depth, name)
             return
-        yield path, node, product
+        yield _Run(path, [node], product)
         if any(value for _, value in nested):
             product = _product_named(node, path) or product
         for key, value in nested:
             yield from _walk(value, (*path, key), product, depth + 1, name)
+
+
+def _are_flat_records(node: list[Any]) -> bool:
+    if set(map(type, node)) != {dict}:
+        return False
+    return {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, node))))
 
 
 def _from_rows(node: list[Any]) -> list[Record] | None:

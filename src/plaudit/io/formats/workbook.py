@@ -1,11 +1,13 @@
 """Workbooks: xlsx, xls and ods are read, and xlsx is written."""
 
 import math
+import re
 import string
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, time
 from functools import partial
 from io import BytesIO
@@ -18,6 +20,7 @@ from plaudit.errors import PlauditError
 from plaudit.io import limits
 from plaudit.io.columns import as_text
 from plaudit.io.document import BLOCK_BYTES, Document
+from plaudit.io.formats.delimited import read_pasted
 from plaudit.io.formats.grid import (
     HEAD_ROWS,
     Layout,
@@ -31,6 +34,8 @@ from plaudit.io.meaning.vocabulary import fold
 from plaudit.io.table import Table, slices
 
 _FILLED_CELL = r'<(?:\w+:)?c [^>]*?\br="([A-Z]+[0-9]+)"(?:[^>]*[^>/])?>'
+# A sheet with no cell past column CZ, or past row 999,999, is about within the limit.
+_FAR_CELL = re.compile(rb'r="(?:[D-Z][A-Z]|[A-Z]{3}|[A-Z]+[0-9]{7})')
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
 _CELL_LENGTH = 32_767
@@ -96,6 +101,11 @@ def table_in(
     load_typed: Callable[[int, int, list[int]], pl.DataFrame] | None = None,
 ) -> Table:
     """The table among a sheet's cells, which are all strings."""
+    used = [column.drop_nulls() for column in cells if column.null_count() < cells.height]
+    if len(used) == 1:
+        first = used[0].head(HEAD_ROWS).to_list()
+        if pasted := read_pasted(first, used[0].to_list, document):
+            return replace(pasted, sheet=name)
     filled = data_rows(cells, Layout()).arg_true()
     layout = find_layout(cells[filled.head(HEAD_ROWS)].rows())
     rows = filled.slice(layout.start)
@@ -104,10 +114,10 @@ def table_in(
     body = drop_footer(cells[rows], notes.append)
     if load_typed and any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
         # Types can be inferred only once it is known where the header ends.
-        first, last = rows[0], rows[body.height - 1]
+        top, bottom = rows[0], rows[body.height - 1]
         empty = [at for at, column in enumerate(body) if column.null_count() == body.height]
-        typed = load_typed(first, last - first + 1, empty)
-        body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - first]))
+        typed = load_typed(top, bottom - top + 1, empty)
+        body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - top]))
     body.columns = names = layout.names(body.width, document)
     captions = dict(zip(names, layout.captions, strict=False))
     return Table(partial(slices, drop_margins(body, layout)), {}, captions, name, notes)
@@ -132,13 +142,16 @@ def _check_size(document: Document) -> None:
         expanded = sum(member.file_size for member in archive.infolist())
         limits.check_expansion(expanded, document.path.stat().st_size, str(document))
         for member in archive.infolist():
-            with archive.open(member) as file:
-                rows = columns = 0
-                while block := file.read(BLOCK_BYTES):
-                    if "worksheets/" in member.filename:
-                        height, width = _extent(block)
-                        rows, columns = max(rows, height), max(columns, width)
-            limits.check_cells(rows * columns, str(document))
+            # Every part is read through, which shows that it is no larger than it says.
+            holds_far_cells = any(_FAR_CELL.search(block) for block in _blocks(archive, member))
+            if holds_far_cells:
+                heights, widths = zip(*map(_extent, _blocks(archive, member)), strict=True)
+                limits.check_cells(max(heights) * max(widths), str(document))
+
+
+def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    with archive.open(member) as file:
+        yield from iter(partial(file.read, BLOCK_BYTES), b"")
 
 
 def _extent(xml: bytes) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """What a cell looks like."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from plaudit.io.meaning.dates import parse_date
@@ -20,17 +21,28 @@ _CODE = re.compile(
 )
 _WORDS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]{1,2}|[^\W\d_\u3040-\u9fff]+")
 _SENTENCE_MARK = re.compile(r"[.!?,](?:\s|$)|[。！？，、…]")
+_LONGEST_VALUE = 80
+# A cell is judged by this many characters.
 _ENOUGH = 400
 
 
 def shape(cell: str | None) -> Shape:
     cell = (cell or "").strip()
+    return _short_shape(cell) if len(cell) < _LONGEST_VALUE else _long_shape(cell)
+
+
+@lru_cache(maxsize=1 << 14)
+def _short_shape(cell: str) -> Shape:
     if not cell:
         return "empty"
-    if len(cell) < 80 and any(map(str.isdigit, cell)) and parse_date(cell) and _mostly_date(cell):
+    if any(map(str.isdigit, cell)) and parse_date(cell) and _mostly_date(cell):
         return "date"
     if len(cell) < 40 and (_NUMBER.fullmatch(cell) or _is_rating(cell)):
         return "number"
+    return _long_shape(cell)
+
+
+def _long_shape(cell: str) -> Shape:
     # The ends of a long cell tell as much as the whole.
     ends = cell if len(cell) < 2 * _ENOUGH else cell[:_ENOUGH] + cell[-_ENOUGH:]
     return "code" if _CODE.fullmatch(ends) else "words"

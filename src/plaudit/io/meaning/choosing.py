@@ -1,7 +1,7 @@
 """Giving each role to the column that suits it best, or that the user named."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import polars as pl
@@ -30,10 +30,12 @@ class NoReviewsError(PlauditError):
     """The table is sound but holds no reviews, so another sheet or file may."""
 
 
-def make_plan(table: Table, name: str, options: ReadOptions) -> Plan:
-    frames = (frame for frame, _ in table.chunks())
+def make_plan(
+    table: Table, frames: Iterator[pl.DataFrame], name: str, options: ReadOptions
+) -> Plan:
+    """`frames` are the table's chunks, of which only as many are read as it takes."""
     head = [next(frames)]
-    if options == ReadOptions() and all(head[0].schema.get(r) == SCHEMA[r] for r in SCHEMA):
+    if options == ReadOptions() and SCHEMA.items() <= head[0].schema.items():
         return Plan({role: role for role in SCHEMA}, is_read=True, empty=head[0].clear())
     while sum(map(len, head)) < _SAMPLE_ROWS and (frame := next(frames, None)) is not None:
         head.append(frame)

@@ -14,6 +14,7 @@ from plaudit.io.options import DateOrder
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 _LONGEST_DATE = 120
 _YEARS = range(1900, 2100)
+_ISO = re.compile(r"[0-9]{4}-")
 _CLOCK = r"T?[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[+-][0-9]{2}:?[0-9]{2})?"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -109,9 +110,15 @@ def read_dates(column: pl.Series, orders: list[DateOrder]) -> pl.Series:
     if column.dtype in (pl.Date, pl.Datetime):
         return column.dt.date()
     cells = as_text(column)
-    # Polars would also take "03-04-24 1" for a year, a month and a day.
-    dates = cells.str.strip_chars_start().str.head(10).str.to_date("%Y-%m-%d", strict=False)
-    dates = dates.set(~dates.is_between(date(_YEARS[0], 1, 1), date(_YEARS[-1], 12, 31)), None)
+    filled = cells.drop_nulls()
+    if len(filled) and _ISO.match(filled[0]):
+        # Its cache is slower than parsing, unless the parsing fails.
+        dates = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False, cache=False)
+        # Polars would also take "03-04-24 1" for a year, a month and a day.
+        is_likely = dates.is_between(date(_YEARS[0], 1, 1), date(_YEARS[-1], 12, 31))
+        dates = dates if is_likely.all() else dates.set(~is_likely, None)
+    else:
+        dates = pl.Series(cells.name, dtype=pl.Date).clear(len(cells))
     if dates.null_count() > cells.null_count():
         dates = dates.fill_null(_from_numbers(cells))
     if dates.null_count() > cells.null_count():
@@ -129,7 +136,10 @@ def _agreed(text: str, orders: list[DateOrder]) -> date | None:
 def _from_numbers(cells: pl.Series) -> pl.Series:
     """Spreadsheets' day numbers, and epoch times in seconds down to nanoseconds."""
     bare = cells.str.strip_chars(" /Date()")
-    number = pl.lit(bare.cast(pl.Float64, strict=False))
+    numbers = bare.cast(pl.Float64, strict=False)
+    if numbers.null_count() == len(numbers):
+        return numbers.cast(pl.Int32).cast(pl.Date)
+    number = pl.lit(numbers)
     days = pl.when(number.is_between(30_000, 60_000)).then(number - 25_569)
     for per_second in (1, 1e3, 1e6, 1e9):
         seconds = number / per_second

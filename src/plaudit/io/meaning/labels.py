@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from plaudit.io.meaning.stars import parse_rating
@@ -10,6 +11,7 @@ from plaudit.io.meaning.vocabulary import fold, groups
 _MEANINGS = {"positive": 1, "yes": 1, "negative": 0, "no": 0}
 # Stops, and an emoji's style and skin tones.
 _TRAILING = ".。!\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+_LONGEST_LABEL = 60
 _POLAR = ("positive", "negative")
 
 
@@ -42,7 +44,12 @@ CLASS_NUMBERS = (Coding(1, 2), Coding(0, 2, neutral=1), Coding(0, 4, neutral=2))
 
 def parse_label(cell: str) -> str | float | None:
     """The list under `[labels]` that holds the cell, or else its number."""
-    text = fold(cell[:60]).removeprefix("__label__").removeprefix("label_").rstrip(_TRAILING)
+    return _parse_short(cell) if len(cell) <= _LONGEST_LABEL else None
+
+
+@lru_cache(maxsize=4096)
+def _parse_short(cell: str) -> str | float | None:
+    text = fold(cell).removeprefix("__label__").removeprefix("label_").rstrip(_TRAILING)
     if word := groups("labels").get(text.replace("_", " ")):
         return word
     rating = parse_rating(text)

@@ -21,7 +21,6 @@ SCHEMA = pl.Schema(
         "product": pl.String,
     }
 )
-_EMPTY = SCHEMA.to_frame()
 
 #: Counts of cells that could not be read, by role and column, each with an example.
 Misses = dict[tuple[str, str], tuple[int, str]]
@@ -64,15 +63,12 @@ class Plan:
             return pl.DataFrame([frame[name] for name in (*SCHEMA, *frame.drop(*SCHEMA).columns)])
         frame = flatten(frame)
         found = {role: self._read(role, frame, misses) for role in self.columns}
-        blank = _EMPTY.clear(frame.height)
-        if self.defaults:
-            blank = blank.with_columns(
-                pl.lit(value, SCHEMA[role]).alias(role) for role, value in self.defaults.items()
-            )
+        for role in SCHEMA.keys() - found.keys():
+            value = pl.Series([self.defaults.get(role)], dtype=SCHEMA[role])
+            found[role] = value.new_from_index(0, frame.height)
         used = {name for role, name in self.columns.items() if role != "text" or not self.more_text}
         others = make_way(pl.DataFrame({c.name: c for c in frame if c.name not in used}), SCHEMA)
-        columns = {role: found[role] if role in found else blank[role] for role in SCHEMA}
-        return pl.DataFrame(columns | others.to_dict())
+        return pl.DataFrame({role: found[role] for role in SCHEMA} | others.to_dict())
 
     def _read(self, role: str, frame: pl.DataFrame, misses: Misses) -> pl.Series:
         column = frame[self.columns[role]]
@@ -84,9 +80,9 @@ class Plan:
         if role == "product":
             return _tidy_names(as_text(column))
         if role == "label":
-            return map_distinct(as_text(column), self.coding.label, pl.Int8)
+            return map_distinct(column, self.coding.label, pl.Int8)
         if role == "stars":
-            values = map_distinct(as_text(column), self.scale.stars, pl.Float64)
+            values = map_distinct(column, self.scale.stars, pl.Float64)
         else:
             values = read_dates(column, self.orders)
         if values.null_count() > column.null_count():

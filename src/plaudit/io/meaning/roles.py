@@ -4,9 +4,11 @@ A score of zero rules a column out. Scores only rank the columns of one table.
 """
 
 import math
+import re
+from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
-from itertools import islice
+from functools import cache, cached_property, lru_cache
+from itertools import compress, islice
 
 import polars as pl
 
@@ -37,17 +39,20 @@ class Column:
     @cached_property
     def sample(self) -> pl.Series:
         filled = self.values.drop_nulls()
-        step = len(filled) // _SAMPLE_CELLS + 1
-        # Uneven steps, so that a column that repeats in a cycle shows more than one value.
-        places = [at + at // step % step for at in range(0, len(filled) - step + 1, step)]
-        return own_words(filled.gather(places)).drop_nulls()
+        cells = filled if len(filled) < _SAMPLE_CELLS else filled.gather(_spread(len(filled)))
+        return as_text(cells) if cells.dtype.is_integer() else own_words(cells).drop_nulls()
 
     @cached_property
     def cells(self) -> list[str]:
         return self.sample.to_list()
 
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self.cells)
+
     def share(self, test: Callable[[str], object]) -> float:
-        return sum(bool(test(cell)) for cell in self.cells) / max(1, len(self.cells))
+        passed = compress(self._counts.values(), map(test, self._counts))
+        return sum(passed) / max(1, len(self.cells))
 
     @cached_property
     def wordiness(self) -> float:
@@ -61,11 +66,18 @@ class Column:
 
     @property
     def variety(self) -> int:
-        return len(set(self.cells))
+        return len(self._counts)
 
     @property
     def filled(self) -> float:
         return 1 - self.values.null_count() / max(1, len(self.values))
+
+
+@lru_cache(maxsize=8)
+def _spread(count: int) -> pl.Series:
+    """Uneven steps, so that a column that repeats in a cycle shows more than one value."""
+    step = count // _SAMPLE_CELLS + 1
+    return pl.Series(at + at // step % step for at in range(0, count - step + 1, step))
 
 
 def text_promise(name: str) -> float:
@@ -122,9 +134,11 @@ def text_score(column: Column, most_variety: int) -> float:
 
 def is_part(column: Column) -> bool:
     """Whether it holds one side of a review: what was liked or disliked, or a later addition."""
+    if not column.header.has(*_PARTS) or not _promise(column.header):
+        return False
     is_free = column.variety > len(column.cells) / 3 or not column.header.is_question
     is_words = not column.cells or (column.wordiness > 0.5 and column.share(_is_verdict) < 0.8)
-    return column.header.has(*_PARTS) and _promise(column.header) > 0 and is_words and is_free
+    return is_words and is_free
 
 
 def title_score(column: Column, text: Column) -> float:
@@ -173,15 +187,17 @@ def date_score(column: Column) -> float:
     if not column.cells:
         return 0.2 * (header.senses == ("date",) and header.is_familiar)
     is_spelled = column.share(lambda cell: shape(cell) == "date") > 0.5
-    if not is_spelled and not (is_named or header.is_anonymous):
+    # A number is a date only if its header says so, or if it is as long as an epoch time.
+    is_long = column.share(lambda cell: len(cell) >= 10) > 0.5
+    if not (is_spelled or header.has("date") or (is_long and (is_named or header.is_anonymous))):
+        return 0
+    if not is_spelled and header.is_question:
         return 0
     orders = possible_orders(column.cells)
     dates = read_dates(column.sample, orders[:1])
     readable = 1 - dates.null_count() / len(dates)
     if not is_spelled and readable > 0.5:
-        # A number is a date only if its header says so, or if it is as long as an epoch time.
-        is_epoch = column.share(lambda cell: len(cell) >= 10) > 0.5 and dates.n_unique() > 1
-        if not header.has("date") and not is_epoch:
+        if not header.has("date") and dates.n_unique() == 1:
             return 0
     elif not is_spelled:
         return 0.1 * (header.has("date") and header.is_familiar and column.wordiness > 0.5)
@@ -265,8 +281,12 @@ def is_within(part: Column, whole: Column) -> bool:
 
 
 def _is_courteous(cell: str) -> bool:
-    start = fold(cell[:200]).replace("’", "'")
-    return any(phrase in start for phrase in words("courtesies"))
+    return bool(_courtesies().search(fold(cell[:200]).replace("’", "'")))
+
+
+@cache
+def _courtesies() -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, words("courtesies"))))
 
 
 def _is_verdict(cell: str) -> bool:

@@ -28,9 +28,11 @@ def survey(frames: Iterable[pl.DataFrame], verdicts: list[str], date: str | None
     unmixed, size = set(verdicts), 0
     for frame in frames:
         for name, tally in found.tallies.items():
-            cells = as_text(frame[name]).drop_nulls().alias("cell")
+            cells = frame[name] if frame[name].dtype.is_numeric() else as_text(frame[name])
+            cells = cells.drop_nulls().alias("cell")
             counts = cells.value_counts(sort=True)
-            tally.update(dict(counts.head(_MOST_VALUES_A_CHUNK).iter_rows()))
+            commonest = counts.head(_MOST_VALUES_A_CHUNK)
+            tally.update(dict(zip(as_text(commonest["cell"]), commonest["count"], strict=True)))
             # A sorted column changes value about as often as it has values.
             if name in unmixed and (cells != cells.shift()).sum() > 10 * counts.height > 0:
                 unmixed.remove(name)

@@ -10,6 +10,8 @@ from plaudit.io.meaning.vocabulary import patterns, words
 
 _PUNCTUATION = r"[\s.,;!。，、！；（）()\[\]【】]"
 _LONGEST_PLACEHOLDER_BYTES = 100
+# Trying so many takes less time than picking out the short ones.
+_FEW_CELLS = 2_000
 
 
 def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
@@ -20,11 +22,11 @@ def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
     if column.dtype == pl.List(pl.String):
         column = column.list.join("\n")
     cells = as_text(column.fill_nan(None) if column.dtype.is_float() else column)
-    short = (cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES).arg_true()
-    if short.is_empty():
-        return cells
     # Platforms chain them, as in 评价方未及时做出评价,系统默认好评!
     pattern = rf"^(?:{_placeholder(is_answer)}+{_PUNCTUATION}*|\s*)$"
+    if len(cells) <= _FEW_CELLS and not cells.str.contains(pattern).any():
+        return cells
+    short = (cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES).arg_true()
     hollow = short.filter(cells.gather(short).str.contains(pattern))
     return cells if hollow.is_empty() else cells.clone().scatter(hollow, None)
 

@@ -37,9 +37,7 @@ def patterns(name: str) -> list[str]:
 @cache
 def _languages() -> list[dict[str, Any]]:
     folder = files("plaudit.io.meaning") / "words"
-    return [
-        tomllib.loads((folder / f"{code}.toml").read_text("utf-8")) for code in ("en", "zh", "ja")
-    ]
+    return [tomllib.loads(file.read_text("utf-8")) for file in sorted(folder.iterdir(), key=str)]
 
 
 def _split(listed: str) -> list[str]:
