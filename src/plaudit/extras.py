@@ -11,5 +11,5 @@ def require(extra: str, *modules: str) -> None:
     if missing:
         raise PlauditError(
             f"This needs {', '.join(missing)}, from plaudit's {extra!r} extra. "
-            f'In plaudit\'s folder, run: pip install ".[{extra}]"'
+            f'Run: pip install "plaudit[{extra}]"'
         )

@@ -30,6 +30,10 @@ def test_a_file_is_scored_and_every_row_accounted_for(run_plaudit, export, tmp_p
         assert fact in result.stderr
 
 
+def test_a_file_with_no_command(run_plaudit, export):
+    assert "plaudit report export.csv" in run_plaudit(export).stderr
+
+
 def test_json_lines_from_standard_input(run_plaudit):
     lines = run_plaudit("predict", "-", "--json", input=EXPORT).stdout.splitlines()
     assert [json.loads(line)["language"] for line in lines] == ["en", "zh", None, "other"]

@@ -151,7 +151,7 @@ def test_a_long_report_stalls_nothing_and_stops_when_abandoned(server):
             client.sendall(form.body)
             server.wait_for(server.uploads)
             assert server.get(f"/progress/{TICKET}").json() == {"step": "waiting", "done": 0}
-            assert server.get("/health").json() == {"status": "ok"}
+            assert server.get("/health").json()["status"] == "ok"
             assert server.post("/predict", json={"texts": ["good"]}).ok
             assert server.post("/opinions", json={"texts": ["good screen"]}).ok
         server.wait_for(lambda: not server.uploads())

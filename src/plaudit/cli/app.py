@@ -1,14 +1,16 @@
 """The `plaudit` command, and how it ends."""
 
+import errno
 import gc
 import io
 import logging
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownCommandError
 
 from plaudit.cli.collect import collect
 from plaudit.cli.compare import compare
@@ -26,13 +28,27 @@ from plaudit.errors import PlauditError
 app = App(
     name="plaudit",
     help="How customers feel, what they praise and what they complain about.",
+    help_epilogue="To start: plaudit report reviews.csv",
+    help_format="plaintext",  # Markdown would load a parser, and double the wait.
     default_parameter=Parameter(negative=()),
     result_action="return_value",
     suppress_keyboard_interrupt=False,
 )
-COMMANDS = report, predict, opinions, convert, train, evaluate, compare, collect, serve, vectors
-for command in COMMANDS:
-    app.command(command)
+_USAGES: dict[Callable[..., None], str] = {
+    report: "FILE...",
+    predict: "FILE... | --text TEXT",
+    opinions: "FILE...",
+    convert: "FILE...",
+    train: "FILE... -o MODEL",
+    evaluate: "FILE...",
+    compare: "FILE...",
+    serve: "",
+    collect: "URL... -o PATH",
+    vectors: "FILE... -o PATH",
+}
+for place, (command, usage) in enumerate(_USAGES.items()):
+    usage = f"Usage: plaudit {command.__name__} [OPTIONS] {usage}"
+    app.command(command, sort_key=place, usage=usage)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -49,18 +65,26 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         gc.freeze()  # Python would spend a fifth of a second collecting Numba's objects at exit.
-    except BrokenPipeError:
-        _drop_output()
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+    except UnknownCommandError as error:
+        given = (error.unused_tokens or [""])[0]
+        _refuse(f"Name a command: plaudit report {given}" if os.path.exists(given) else error)  # noqa: PTH110
     except (PlauditError, CycloptsError) as error:
         _refuse(error)
     except OSError as error:
         _drop_output()
-        cause = error.strerror or error
-        _refuse(f"{error.filename}: {cause}." if error.filename else cause)
+        if not _is_closed_pipe(error):
+            cause = error.strerror or error
+            _refuse(f"{error.filename}: {cause}." if error.filename else cause)
     except MemoryError:
         _refuse("Out of memory. Split the input, or save it as CSV or Parquet, which are streamed.")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As `plaudit ... | head` leaves it. Windows calls that an invalid argument."""
+    is_invalid = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def _refuse(cause: object) -> NoReturn:

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from plaudit.cli.console import say
+from plaudit.cli.parameters import Switch
 from plaudit.extras import require
 
 
@@ -15,7 +16,7 @@ def collect(
     profile: str | None = None,
     delay: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=3600))] = 1.0,
     max_pages: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 2000,
-    restart: bool = False,
+    restart: Switch = False,
 ) -> None:
     """Collect reviews from a shop's site, or from pages that you saved.
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from plaudit.cli.console import announce, plain, say
-from plaudit.cli.parameters import Files, Reading
+from plaudit.cli.console import announce, say
+from plaudit.cli.parameters import Files, Reading, Switch
 from plaudit.evaluation.options import SplitOptions
+from plaudit.io.escaping import plain
 from plaudit.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ WordLists = Annotated[
     list[Path] | None,
     Parameter(json_list=False, help="Your own words for lexicon and rules: files or a folder."),
 ]
-AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON in place of the tables.")]
+AsJson = Annotated[Switch, Parameter(name="--json", help="Print JSON in place of the tables.")]
 
 
 def compare(

@@ -11,11 +11,16 @@ from plaudit.io.escaping import plain
 if TYPE_CHECKING:
     from plaudit.io.reading import Batch, ReviewSource
 
-__all__ = ["announce", "plain", "say", "with_progress"]
-
 
 def say(message: object) -> None:
     print(plain(message), file=sys.stderr)
+
+
+def open_in_browser(address: str) -> None:
+    import webbrowser
+
+    if not webbrowser.open(address):
+        say("Found no browser to open it with.")
 
 
 def announce(source: ReviewSource) -> None:

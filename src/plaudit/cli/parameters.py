@@ -17,8 +17,16 @@ Files = Annotated[
 Reading = Annotated[ReadOptions | None, Parameter(name="*", group="Reading")]
 Cluster = Annotated[
     str | None,
-    Parameter(help="Do the work on Ray: a cluster's HOST:PORT, auto to find it, or local."),
+    Parameter(
+        metavar="ADDRESS",
+        help="Do the work on Ray: a cluster's HOST:PORT, auto to find it, or local.",
+    ),
 ]
 ModelName = Annotated[
-    str, Parameter(help="fast, accurate, lexicon, rules, pmi, hf:NAME or a saved model's path.")
+    str,
+    Parameter(
+        metavar="MODEL",
+        help="fast, accurate, lexicon, rules, pmi, hf:NAME or a saved model's path.",
+    ),
 ]
+Switch = Annotated[bool, Parameter(show_default=False)]

@@ -6,16 +6,16 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from plaudit.cli.console import announce, with_progress
-from plaudit.cli.parameters import Cluster, Files, ModelName, Reading
+from plaudit.cli.parameters import Cluster, Files, ModelName, Reading, Switch
 from plaudit.errors import PlauditError
 
 
 def predict(
     *files: Files,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    text: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
-    explain: bool = False,
-    json: bool = False,
+    text: Annotated[str | None, Parameter(metavar="TEXT", allow_leading_hyphen=True)] = None,
+    explain: Switch = False,
+    json: Switch = False,
     model: ModelName = "fast",
     cluster: Cluster = None,
     reading: Reading = None,

@@ -5,21 +5,25 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from plaudit.cli.console import announce, say, with_progress
-from plaudit.cli.parameters import Cluster, Files, ModelName, Reading
+from plaudit.cli.console import announce, open_in_browser, say, with_progress
+from plaudit.cli.parameters import Cluster, Files, ModelName, Reading, Switch
+from plaudit.io.atomic import expand_home
+
+Day = Annotated[str | None, Parameter(metavar="DATE")]
 
 
 def report(
     *files: Files,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    by: str | None = None,
-    since: str | None = None,
-    until: str | None = None,
+    by: Annotated[str | None, Parameter(metavar="COLUMN")] = None,
+    only: Annotated[str | None, Parameter(metavar="NAME")] = None,
+    since: Day = None,
+    until: Day = None,
     topics: Path | None = None,
-    report_language: str | None = None,
+    report_language: Annotated[str | None, Parameter(metavar="CODE")] = None,
     model: ModelName = "fast",
     cluster: Cluster = None,
-    open_it: Annotated[bool, Parameter(name="--open")] = False,
+    open_it: Annotated[Switch, Parameter(name="--open")] = False,
     reading: Reading = None,
 ) -> None:
     """Say how customers feel, what to fix first and what they love.
@@ -30,6 +34,8 @@ def report(
         A .html, .xlsx or .json file. Without it, NAME.report.html is written in this folder.
     by
         The column to compare by, such as the app's version. The product, by default.
+    only
+        Report on one product, or on one value of the --by column.
     since
         Leave out reviews before this date, month or year, such as 2025-03.
     until
@@ -46,7 +52,7 @@ def report(
     from plaudit.reporting.result import Report
     from plaudit.reporting.scope import Scope
 
-    scope = Scope.parse(by, since, until)
+    scope = Scope.parse(by, since, until, only)
     source = open_reviews(files, reading)
     output = output or Path(f"{source.name}.report.html")
     Report.check_destination(output, source.paths)
@@ -56,7 +62,4 @@ def report(
     result.show()
     say(f"Wrote {output}")
     if open_it:
-        import webbrowser
-
-        if not webbrowser.open(output.expanduser().resolve().as_uri()):
-            say("Found no browser to open it with.")
+        open_in_browser(expand_home(output).resolve().as_uri())

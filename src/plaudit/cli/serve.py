@@ -4,8 +4,8 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from plaudit.cli.console import say
-from plaudit.cli.parameters import ModelName
+from plaudit.cli.console import open_in_browser, say
+from plaudit.cli.parameters import ModelName, Switch
 from plaudit.extras import require
 
 
@@ -16,7 +16,7 @@ def serve(
     token: Annotated[str | None, Parameter(env_var="PLAUDIT_TOKEN")] = None,
     model: ModelName = "fast",
     max_upload_mb: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 500,
-    open_it: Annotated[bool, Parameter(name="--open")] = False,
+    open_it: Annotated[Switch, Parameter(name="--open")] = False,
 ) -> None:
     """Serve a page that turns a file into a report, and an HTTP API.
 
@@ -35,14 +35,12 @@ def serve(
         Open the page once the server is ready.
     """
     require("serve", "fastapi", "fastapi_offline", "python_multipart", "uvicorn")
-    import webbrowser
-
     from plaudit.server.settings import Settings
 
     def announce(address: str) -> None:
         say(f"Ready at {address} (API docs: {address}/docs). Press Ctrl-C to stop.")
-        if open_it and not webbrowser.open(address):
-            say("Found no browser to open it with.")
+        if open_it:
+            open_in_browser(address)
 
     settings = Settings(host, port, token, model, max_upload_mb * 10**6)
     with settings.listen() as listener:

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from plaudit.cli.console import announce, plain, say, with_progress
+from plaudit.cli.console import announce, say, with_progress
 from plaudit.cli.parameters import Files, Reading
 from plaudit.errors import PlauditError
+from plaudit.io.escaping import plain
 
 
 def train(

@@ -9,19 +9,22 @@ from pathlib import Path
 
 import polars as pl
 
-from plaudit.cli.console import plain, say
-from plaudit.io.escaping import CONTROLS
-from plaudit.library import predict
+from plaudit.cli.console import say
+from plaudit.io.escaping import CONTROLS, plain, without_surrogates
+from plaudit.io.writing import json_lines
 from plaudit.models.contract import Model
-from plaudit.models.prediction import explain
+from plaudit.models.explaining import weighed_words
+from plaudit.models.prediction import score_strings
 
 MOST_PHRASES = 20
 
 
 def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) -> None:
-    verdict = predict(text, model=model).row(0, named=True)
+    text = without_surrogates(text)
+    verdict = {"text": text} | score_strings([text], model)[0]
     if explained:
-        verdict["evidence"] = explain(text, model=model).drop("review").to_dicts()
+        scored = pl.Series([text if verdict["sentiment"] else None], dtype=pl.String)
+        verdict["evidence"] = weighed_words(scored, model).drop("review").to_dicts()
     if as_json:
         print(_escaped(json.dumps(verdict, ensure_ascii=False)))
         return
@@ -38,8 +41,7 @@ def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) ->
 
 
 def print_json_lines(batches: Iterable[pl.DataFrame]) -> None:
-    for batch in batches:
-        sys.stdout.write(_escaped(batch.write_ndjson()))
+    sys.stdout.writelines(_escaped(lines.decode()) for lines in json_lines(batches))
 
 
 def _escaped(json_text: str) -> str:

@@ -15,7 +15,7 @@ from plaudit.collect.profile import Profile, load_profile
 from plaudit.collect.saved import read_saved, saved_pages
 from plaudit.collect.table import review_batches
 from plaudit.errors import PlauditError
-from plaudit.io.atomic import check_output
+from plaudit.io.atomic import check_output, expand_home
 from plaudit.io.writing import write_table
 
 _FORMATS = (".xml", ".jsonl", ".parquet", ".csv", ".xlsx")
@@ -46,7 +46,7 @@ def collect_reviews(
     given = load_profile(profile_name) if profile_name else None
     profile = given or Profile()
     urls, paths = _sorted_out(sources, profile)
-    output = output.expanduser()
+    output = expand_home(output)
     if output.suffix.lower() not in _FORMATS:
         raise PlauditError(f"Cannot write {output}. End its name in one of {', '.join(_FORMATS)}.")
     check_output(output, inputs=paths)
@@ -79,8 +79,8 @@ def _sorted_out(sources: Sequence[str], profile: Profile) -> tuple[list[str], li
     urls, paths = [], []
     for source in sources:
         is_address = bool(re.match(r"\w\w+://", source))
-        if not is_address and Path(source).expanduser().exists():
-            paths += saved_pages(Path(source).expanduser())
+        if not is_address and expand_home(source).exists():
+            paths += saved_pages(expand_home(source))
         elif is_address and profile.saved_only:
             raise PlauditError(
                 "This profile is for saved pages only, since the site needs a login. "

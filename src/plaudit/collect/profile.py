@@ -3,13 +3,13 @@
 import tomllib
 from dataclasses import dataclass, fields
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from cssselect import SelectorError
 from parsel import Selector
 
 from plaudit.errors import PlauditError
+from plaudit.io.atomic import expand_home
 from plaudit.io.meaning.dates import ORDERS
 from plaudit.io.meaning.stars import parse_scale
 from plaudit.io.options import DateOrder
@@ -49,7 +49,7 @@ def shipped_names() -> list[str]:
 
 def load_profile(name: str) -> Profile:
     """A shipped profile by its name, or a TOML file."""
-    file = _SHIPPED / f"{name}.toml" if name in shipped_names() else Path(name).expanduser()
+    file = _SHIPPED / f"{name}.toml" if name in shipped_names() else expand_home(name)
     if not file.is_file():
         raise PlauditError(
             f"There is no profile {name}. Give a TOML file, or {' or '.join(shipped_names())}."

@@ -1,6 +1,7 @@
 """The application: its routes, and the one form that every refusal takes."""
 
 from importlib.metadata import version
+from pathlib import PurePath
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -48,7 +49,7 @@ def make_app(settings: Settings, model: Model, workers: Workers) -> FastAPI:
     @app.get("/health")
     async def health() -> Health:
         """Answer once the models are warm."""
-        return Health()
+        return Health(version=app.version, model=PurePath(settings.model).name)
 
     if settings.token:
         _document_token(app.openapi())

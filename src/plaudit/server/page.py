@@ -5,18 +5,19 @@ import tomllib
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from plaudit.reporting.views.page import asset, environment
-from plaudit.reporting.views.words import LANGUAGES, words_in
+from plaudit.reporting.views.words import REPORT_LANGUAGES, words_in
 from plaudit.server.settings import EXPLAINED_CHARACTERS, Settings
 
 
 def add_page(app: FastAPI, settings: Settings) -> None:
-    pages = {language: _render(language, settings) for language in LANGUAGES}
+    pages = {language: _render(language, settings) for language in REPORT_LANGUAGES}
     # The report is shown in a frame that inherits this policy, so its script is listed too.
     scripts = " ".join(map(_hash_source, [_own("assets/upload.js"), asset("reviews.js")]))
     headers = {
@@ -44,13 +45,18 @@ def _render(language: str, settings: Settings) -> str:
     template = environment().from_string(_own("assets/upload.html"))
     return template.render(
         language=language,
-        words=words | tomllib.loads(_own(f"wording/{language}.toml")),
+        names={code: _wording(code)["name"] for code in REPORT_LANGUAGES},
+        words=words | _wording(language),
         needs_token=bool(settings.token),
         most_megabytes=settings.upload_bytes // 10**6,
         most_characters=EXPLAINED_CHARACTERS,
         style=Markup(asset("page.css") + _own("assets/upload.css")),
         script=Markup(_own("assets/upload.js")),
     )
+
+
+def _wording(language: str) -> dict[str, Any]:
+    return tomllib.loads(_own(f"wording/{language}.toml"))
 
 
 def _own(name: str) -> str:

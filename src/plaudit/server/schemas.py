@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from plaudit.io.options import ReadOptions
 from plaudit.server.settings import EXPLAINED_CHARACTERS, TEXTS_A_REQUEST
+from plaudit.text.words import LANGUAGES
 
+Language = Literal[*LANGUAGES]  # type: ignore[valid-type]
 Sentiment = Literal["positive", "negative", "neutral"]
 
 
@@ -53,7 +55,7 @@ class ReportUpload(Upload):  # type: ignore[misc]
     """Leave out reviews before this date, month or year, such as 2025-03."""
     until: str | None = None
     """Leave out reviews after this date, month or year."""
-    report_language: Literal["en", "zh", "ja"] | None = None
+    report_language: Language | None = None
     """The language of most reviews, by default."""
 
 
@@ -62,7 +64,7 @@ class ScoredUpload(Upload):  # type: ignore[misc]
 
 
 class Verdict(Shape):
-    language: Literal["en", "zh", "ja", "other"] | None
+    language: Language | Literal["other"] | None
     sentiment: Sentiment | None
     p_positive: float | None
     """The chance that the review is positive rather than negative."""
@@ -123,6 +125,9 @@ class Progress(Shape):
 
 class Health(Shape):
     status: Literal["ok"] = "ok"
+    version: str
+    model: str
+    """The name that the server was started with, without any folder."""
 
 
 class Refusal(Shape):

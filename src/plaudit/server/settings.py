@@ -1,6 +1,5 @@
 """What whoever starts the server decides, and the limits that docs/serving.md states."""
 
-import os
 import re
 import socket
 from dataclasses import dataclass, field
@@ -43,8 +42,7 @@ class Settings:
         try:
             listener = socket.create_server((self.host, self.port), family=family)
         except OSError as error:
-            code = error.errno or 0
-            cause = os.strerror(code) if code > 0 else "No such address"
+            cause = str(error.strerror or error).partition(" (while")[0]
             raise PlauditError(
                 f"Cannot listen on port {self.port} of {self.host}: {cause}. "
                 "Choose another --port or --host."

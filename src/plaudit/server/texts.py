@@ -9,13 +9,15 @@ from itertools import chain, islice
 from timeit import repeat
 from typing import Any
 
+import polars as pl
 from fastapi import FastAPI, Request, Response
 from pydantic import BaseModel
 from pydantic_core import to_json
 
 from plaudit.errors import PlauditError
 from plaudit.models.contract import Model
-from plaudit.models.prediction import explain, score_strings
+from plaudit.models.explaining import weighed_words
+from plaudit.models.prediction import score_strings
 from plaudit.server.schemas import Explanation, Opinion, Text, Texts, Verdict
 from plaudit.topics.mining import opinions
 
@@ -117,6 +119,8 @@ def _parse(body: bytes) -> Any:
 
 
 def _explained(text: str, model: Model) -> dict[str, Any]:
-    can_explain = hasattr(model, "token_weights")
-    evidence = explain(text, model=model).drop("review").to_dicts() if can_explain else None
-    return score_strings([text], model)[0] | {"evidence": evidence}
+    verdict = score_strings([text], model)[0]
+    if not hasattr(model, "token_weights"):
+        return verdict | {"evidence": None}
+    scored = pl.Series([text if verdict["sentiment"] else None], dtype=pl.String)
+    return verdict | {"evidence": weighed_words(scored, model).drop("review").to_dicts()}
