@@ -3,11 +3,12 @@ from datetime import date
 
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import plaudit
 from plaudit.io.reading import Batch, open_reviews
 from plaudit.reporting import evidence
-from plaudit.reporting.building import conclude
+from plaudit.reporting.building import build_report, conclude
 from plaudit.reporting.findings import Quote
 from plaudit.reporting.scope import Scope
 from plaudit.reporting.summary import merge, summarise
@@ -60,6 +61,41 @@ def test_versions_sort_in_order_and_the_latest_is_compared(planted):
     change = findings.changes[0]
     assert (change.of, change.earlier, change.latest) == ("version", ["2.2", "2.9"], ["2.10"])
     assert [move.topic for move in change.moves if move.topic] == ["screen"]
+
+
+def test_groups_are_followed_over_time_and_the_worst_is_named(planted, planted_report):
+    months = planted.group_by(group="product", start=pl.col("date").dt.month_start())
+    expected = months.agg(reviews=pl.len(), mean_stars=pl.mean("stars")).sort("group", "start")
+    timeline = planted_report.timeline.select(expected.columns)
+    assert_frame_equal(timeline, expected, check_dtypes=False, abs_tol=1e-3)
+    assert [group.name for group in planted_report.findings.groups if group.is_behind] == ["Mini"]
+    assert "Mini draws clearly more negative reviews" in str(planted_report)
+    assert planted_report.to_html().count('class="spark"') == 2
+
+
+def test_one_group_can_be_reported_alone(planted):
+    def alone(name, by=None):
+        return build_report(open_reviews(planted), plaudit.load(), Scope(by, only=name)).findings
+
+    mini = alone("mini")
+    assert mini.overall == plaudit.report(planted.filter(product="Mini")).findings.overall
+    assert (mini.name, mini.coverage.outside_dates) == ("reviews · mini", 0)
+    assert alone("2.10", "App Version").reviews == (planted["App Version"] == "2.10").sum()
+    with pytest.raises(plaudit.PlauditError, match="No review has 'Midi' as its product"):
+        alone("Midi")
+
+
+def test_two_words_for_one_complaint_take_one_place_in_the_first_fixes(planted):
+    text = pl.col("text").str.replace("battery is terrible", "lid is terrible and it leaks")
+    fix_first = plaudit.report(planted.with_columns(text)).findings.fix_first
+    assert len({"lid", "leaks"} & set(fix_first)) == 1
+    assert "screen" in fix_first
+
+
+@pytest.mark.parametrize(("until", "months"), [("2025-12-10", [11, 12]), ("2025-12-20", [12])])
+def test_a_period_that_has_barely_begun_is_not_compared_alone(planted, until, months):
+    (change,) = plaudit.report(planted, until=until).findings.changes
+    assert [start.month for start in change.latest] == months
 
 
 def test_a_changing_mix_of_products_is_pointed_out(planted, planted_report):
@@ -120,7 +156,7 @@ def test_dates_narrow_the_report(planted, since, until, first, last):
         ({"since": "2025-06", "until": "2025-01"}, "Swap them"),
         ({"since": "2031"}, "No review is dated within"),
         ({"by": "colour"}, "No column 'colour'.*'App Version'"),
-        ({"report_language": "fr"}, "en, zh, ja"),
+        ({"report_language": "fr"}, "en, ja, zh"),
     ],
 )
 def test_mistakes_are_named(planted, options, message):

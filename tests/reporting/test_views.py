@@ -3,7 +3,8 @@ import re
 import subprocess
 import sys
 import zipfile
-from io import BytesIO
+from contextlib import redirect_stdout
+from io import BytesIO, TextIOWrapper
 from string import Formatter
 
 import openpyxl
@@ -11,7 +12,7 @@ import polars as pl
 import pytest
 
 import plaudit
-from plaudit.reporting.views.words import LANGUAGES, words_in
+from plaudit.reporting.views.words import REPORT_LANGUAGES, words_in
 
 
 def every_view(report):
@@ -42,7 +43,7 @@ def test_the_report_is_in_the_language_of_most_reviews(texts, tag):
     assert '<html lang="en">' in plaudit.report(texts, report_language="en").to_html()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", REPORT_LANGUAGES)
 def test_every_view_works_in_every_language(planted, language):
     report = plaudit.report(planted, by="App Version", until="2025-11", report_language=language)
     assert every_view(report).count(words_in(language)("label.fix_first")) >= 3
@@ -52,6 +53,7 @@ def test_every_view_works_in_every_language(planted, language):
     "table",
     [
         {"text": ["Good"]},
+        {"text": ["The same long complaint about the awful lid"] * 3, "stars": [None, 1, 1]},
         {"text": ["👍", "123", None]},
         {"text": ["Das Gerät ist wirklich sehr schlecht und ich bin überhaupt nicht zufrieden."]},
         {"text": ["Great mug", "Awful lid"], "stars": [5, 1], "date": ["2025-01-01"] * 2},
@@ -93,6 +95,19 @@ def test_the_workbook_has_the_findings_and_native_charts(sample_report):
     ]
 
 
+def test_a_workbooks_rows_fit_their_text_within_excels_limit(planted):
+    rant = "The battery is terrible and awful, I hate it.\n" * 60
+    table = planted.head(100).with_columns(text=pl.lit(rant), stars=5)
+    workbook = openpyxl.load_workbook(BytesIO(plaudit.report(table).to_workbook()))
+    heights = {
+        sheet.title: [row.height or 15 for row in sheet.row_dimensions.values()]
+        for sheet in workbook
+    }
+    assert 400 < max(heights["Words against stars"]) <= 409
+    assert heights["Trends"][0] >= 30
+    assert workbook["Trends"]._charts[0].x_axis.numFmt.formatCode == "yyyy-mm-dd"
+
+
 def test_hostile_text_takes_no_effect_in_a_workbook_or_a_terminal(shared, tmp_path):
     table = plaudit.read(shared / "inputs" / "hostile_text.csv")
     (tmp_path / "topics.txt").write_text("=[/oops]\x1b[31m: battery")
@@ -105,6 +120,19 @@ def test_hostile_text_takes_no_effect_in_a_workbook_or_a_terminal(shared, tmp_pa
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
     assert "[/oops]" in str(report)
     assert "\x1b" not in str(report)
+
+
+def test_the_terminal_shows_every_costly_topic_and_the_groups(sample_report):
+    lines = str(sample_report).splitlines()
+    for topic in sample_report.findings.topics:
+        assert not topic.costs_stars or any(line.startswith(f"{topic.name}  ") for line in lines)
+    assert any(re.fullmatch(r"Pebble Grinder +\d+ +\d\.\d +\d+% +battery", line) for line in lines)
+
+
+def test_a_pipe_that_cannot_take_the_bars_still_gets_the_summary(sample_report):
+    with redirect_stdout(TextIOWrapper(BytesIO(), "cp1252")) as pipe:
+        sample_report.show()
+    assert b"Fix first" in pipe.buffer.getvalue()
 
 
 def test_the_command_prints_a_summary_and_writes_a_page(run_plaudit, sample, tmp_path):

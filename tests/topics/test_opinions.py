@@ -182,6 +182,13 @@ def test_a_quote_has_no_bracket_left_hanging():
     ]
 
 
+def test_an_opinion_carries_what_is_known_of_its_review():
+    table = pl.DataFrame({"text": ["Fine", "Great screen, awful battery"], "stars": [4, 3]})
+    found = plaudit.opinions(table)
+    assert found.columns == [*SCHEMA, "stars"]
+    assert found["stars"].to_list() == [3, 3]
+
+
 def test_only_reviews_in_a_known_language_have_opinions():
     assert plaudit.opinions(REVIEWS)["review"].unique().to_list() == [0, 1, 3, 6]
 

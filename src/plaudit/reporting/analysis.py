@@ -16,7 +16,7 @@ from plaudit.reporting.findings import (
     Trend,
     recent,
 )
-from plaudit.reporting.impact import estimate_impacts
+from plaudit.reporting.impact import estimate_impacts, shared_complaints
 from plaudit.reporting.significance import find_shift
 from plaudit.reporting.summary import Summary
 from plaudit.reporting.survey import Plan
@@ -27,6 +27,8 @@ MOST_HIGHLIGHTS = 3
 # One person's remark is not a finding.
 FEWEST_VOICES = 2
 FEWEST_FOR_INTERVAL = 5
+# A complaint that so often comes with a dearer one, as "leaks" does with "lid", is the same one.
+SAME_COMPLAINT = 0.75
 
 
 def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
@@ -36,16 +38,16 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
     by_group = Tallies.split(summary, "compared", names)
     overall = by_period.pooled(list(by_period.totals))
     periods = list_periods(by_period, plan)
-    groups = list_groups(by_group, plan, overall)
+    groups = list_groups(summary, by_group, plan, overall)
     topics = _topics(summary, plan, verdicts, recent(periods), overall.searched)
 
     starts, named = list(plan.periods.starts), list(overall.complaints)
     versions = [group.name for group in groups if plan.groups_are_versions]
     changes = [
         latest_change(by_group, "version", range(len(versions)), versions, named),
-        latest_change(by_period, "period", starts, starts, named),
+        latest_change(by_period, "period", starts, starts, named, 1 + _ends_early(plan)),
     ]
-    fix_first = _fix_first(topics)
+    fix_first = _fix_first(topics, summary, plan)
     ratings = _counts(summary, "rating")
     return Findings(
         name=name,
@@ -62,11 +64,20 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         periods=periods,
         by=plan.scope.by,
         groups=groups,
+        groups_are_versions=plan.groups_are_versions,
         mix_shifts=bool(groups) and not versions and mix_shifts(summary, recent(periods)),
         changes=[change for change in changes if change],
         agreement=_agreement(summary),
         coverage=_coverage(summary, plan),
     )
+
+
+def _ends_early(plan: Plan) -> bool:
+    """Whether the reviews stop in the first half of the last period, which then says little."""
+    if not plan.periods.starts or plan.dates is None:
+        return False
+    before_last, last = plan.periods.starts[-2:]
+    return 2 * ((plan.dates[1] - last).days + 1) < (last - before_last).days
 
 
 def _ranked_verdicts(summary: Summary) -> Verdicts:
@@ -86,7 +97,7 @@ def _topics(
     impacts = estimate_impacts(summary.cross_products)
     # Ratings with no words are part of the mean, and nothing is known that would raise them.
     rated = _total(summary, pl.col("rating").is_not_null() & ~pl.col("copy"))
-    dilution = fitted / rated if plan.uses_stars else 1
+    dilution = fitted / max(rated, 1) if plan.uses_stars else 1
     can_estimate = fitted >= FEWEST_FOR_CONCLUSIONS
     can_trend = searched >= FEWEST_FOR_CONCLUSIONS
     topics = []
@@ -126,14 +137,19 @@ def _trend(name: str, periods: list[Period], topics: int) -> Trend | None:
     return Trend(shift.kind, since, shift.before.rate, shift.after.rate)
 
 
-def _fix_first(topics: list[Topic]) -> list[str]:
+def _fix_first(topics: list[Topic], summary: Summary, plan: Plan) -> list[str]:
     """Complaints that surely cost stars, dearest first; then the commonest of the others."""
     ranked = sorted(
         (t for t in topics if t.costs_stars or t.negative >= max(FEWEST_VOICES, t.positive / 2)),
         key=lambda topic: ((topic.star_impact or 0) * topic.costs_stars, topic.negative),
         reverse=True,
     )
-    return [topic.name for topic in ranked[:MOST_HIGHLIGHTS]]
+    shared = shared_complaints(summary.cross_products)
+    chosen: list[int] = []
+    for topic in (plan.topics.index(topic.name) for topic in ranked):
+        if (shared[topic, chosen] < SAME_COMPLAINT).all():
+            chosen.append(topic)
+    return [plan.topics[topic] for topic in chosen[:MOST_HIGHLIGHTS]]
 
 
 def _loved(topics: list[Topic], fix_first: list[str]) -> list[str]:

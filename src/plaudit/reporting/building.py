@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from plaudit.io.escaping import without_surrogates
 from plaudit.io.reading import Batch, ReviewSource
 from plaudit.models.contract import Model
 from plaudit.reporting.analysis import analyse
@@ -13,7 +14,7 @@ from plaudit.reporting.result import Report
 from plaudit.reporting.scope import Scope
 from plaudit.reporting.summary import Summary, merge, summarise
 from plaudit.reporting.survey import Plan, make_plan, merge_surveys, survey
-from plaudit.reporting.views.words import LANGUAGES, known_language
+from plaudit.reporting.views.words import REPORT_LANGUAGES, known_language
 
 #: Sees the batches of one pass, or anything else with their `progress`, and a word for what the
 #: pass does. It hands them on.
@@ -43,8 +44,9 @@ def plan_report(
 
 
 def conclude(summary: Summary, plan: Plan, source: ReviewSource, language: str | None) -> Report:
-    findings = analyse(summary, plan, source.name)
-    commonest = (code for code in findings.coverage.languages if code in LANGUAGES)
+    name = " · ".join(filter(None, [without_surrogates(source.name), plan.scope.only]))
+    findings = analyse(summary, plan, name)
+    commonest = (code for code in findings.coverage.languages if code in REPORT_LANGUAGES)
     language = known_language(language or next(commonest, "en"))
     return Report(findings, language, summary.evidence.listed, plan.topics, source.paths)
 

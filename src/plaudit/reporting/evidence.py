@@ -11,6 +11,7 @@ import polars as pl
 from plaudit.reporting.folding import detached
 from plaudit.reporting.masking import shortened
 from plaudit.reporting.survey import Plan
+from plaudit.text.words import cuts_inflections
 
 MOST_LISTED = 5_000
 MOST_LISTED_BYTES = 5_000_000
@@ -20,6 +21,8 @@ QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
 # Below this confidence a quote is often no clear judgement of its term.
 SURE_QUOTE = 0.45
+# What each merit of a quote adds to its confidence, to make its quality.
+MERIT = 0.15
 # In UTF-8 bytes, which measure how much is said about equally in the three languages.
 GOOD_QUOTE_BYTES = (24, 130)
 GOOD_REVIEW_BYTES = (24, 500)
@@ -46,9 +49,10 @@ def gather(
         awkward=~pl.col("text").str.len_bytes().fill_null(0).is_between(*GOOD_REVIEW_BYTES),
         doubt=(0.5 - (pl.col("p_positive") - 0.5).abs()).round(3),
     )
-    # A Japanese statement may stop within its inflection, and its phrase has the dictionary form.
+    # A statement may stop within its inflection, and its phrase has the dictionary form.
+    languages = [name for name in mentions["language"].unique() if cuts_inflections(name)]
     statements = opinions.filter(kind="statement")["term"].unique().implode()
-    is_inflected = (pl.col("language") == "ja") & pl.col("term").is_in(statements)
+    is_inflected = pl.col("language").is_in(languages) & pl.col("term").is_in(statements)
     mentions = mentions.with_columns(term=pl.when(is_inflected).then("phrase").otherwise("term"))
     wordings = mentions.select(*_SIDE, "key", "term", "phrase")
     return merge([Evidence(listed, wordings, _rated_quotes(mentions, plan), disagreements)])
@@ -100,6 +104,7 @@ def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
         .agg(marks=pl.concat_arr(pl.col(numbers).cast(pl.Int32)))
     )
     words = pl.concat_str("text", "title", "product", "group", ignore_nulls=True)
+    # In JSON an escape adds up to 5 bytes, a mark takes 32 and the rest of a row 130.
     escapes = words.str.count_matches(r'[<"\\\x00-\x1f]')
     size = words.str.len_bytes() + 5 * escapes + 32 * pl.col("marks").list.len().fill_null(0) + 130
     return (
@@ -123,8 +128,7 @@ def _rated_quotes(mentions: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     is_ragged = quote.str.count_matches(r"\p{Ps}") != quote.str.count_matches(r"\p{Pe}")
     is_ragged |= quote.str.contains(r"^\s|&#?\w+;|<\w|\n")
     merits = overall * pl.col("verdict") + readable + named + pl.col("phrase").is_not_null()
-    merits = merits - foreign - 2 * is_ragged
-    quality = pl.col("confidence") + 0.15 * merits
+    quality = pl.col("confidence") + MERIT * (merits - foreign - 2 * is_ragged)
     return mentions.filter(pl.col("verdict") != 0, pl.col("confidence") >= SURE_QUOTE).select(
         *_SIDE,
         "key",

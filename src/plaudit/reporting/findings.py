@@ -40,10 +40,26 @@ def recent(periods: list[Period]) -> list[Period]:
 
 
 @dataclass(frozen=True)
+class Point:
+    """One group's reviews in one period."""
+
+    start: date
+    reviews: int
+    positive: int
+    neutral: int
+    negative: int
+    mean_stars: float | None
+
+
+@dataclass(frozen=True)
 class Group(Tally):
     name: str
+    #: Whether significantly more of its reviews are negative than elsewhere.
+    is_behind: bool
     #: Topics that draw significantly more complaints here than elsewhere.
     stands_out: list[str]
+    #: The periods in which it has reviews.
+    timeline: list[Point]
 
 
 @dataclass(frozen=True)
@@ -174,6 +190,8 @@ class Findings:
     periods: list[Period]
     by: str | None
     groups: list[Group]
+    #: Versions are listed oldest first, and other groups largest first.
+    groups_are_versions: bool
     #: Whether the groups' shares of the reviews change enough over time to move the trends.
     mix_shifts: bool
     changes: list[Change]

@@ -52,6 +52,13 @@ def cross_products(
     return sums
 
 
+def shared_complaints(sums: NDArray[np.int64]) -> NDArray[np.float64]:
+    """The share of the reviews with each row's complaint that also have each column's."""
+    complaints = slice(1, 1 + sums.shape[1] // 2)
+    together = sums[:, complaints, complaints].sum(axis=0)
+    return together / together.diagonal().clip(1)[:, None]
+
+
 def estimate_impacts(sums: NDArray[np.int64]) -> Impacts:
     whole = sums.sum(axis=0)
     # Systems this small gain nothing from BLAS's threads, which spin for long after they wake.

@@ -55,7 +55,8 @@ class Presentable(ABC):
     def show(self) -> None:
         """Print it, in colour where standard output is a terminal."""
         if not sys.stdout.isatty():
-            print(self, flush=True)
+            encoding = sys.stdout.encoding or "utf-8"  # A pipe's may lack the bars, or Chinese.
+            print(str(self).encode(encoding, "replace").decode(encoding), flush=True)
             return
         from rich.console import Console
 

@@ -50,6 +50,10 @@ class Report(Presentable):
         return tables.group_table(self.findings)
 
     @property
+    def timeline(self) -> pl.DataFrame:
+        return tables.timeline_table(self.findings)
+
+    @property
     def disagreements(self) -> pl.DataFrame:
         return tables.disagreement_table(self.findings)
 

@@ -22,15 +22,17 @@ class Scope:
     by: str | None = None
     since: date | None = None
     until: date | None = None
+    #: The one group to report on, in any letter case.
+    only: str | None = None
 
     @classmethod
-    def parse(cls, by: str | None, since: Day, until: Day) -> Self:
+    def parse(cls, by: str | None, since: Day, until: Day, only: object = None) -> Self:
         """A year or a month stands for all of its days."""
         first = None if since is None else _days(since, "--since")[0]
         last = None if until is None else _days(until, "--until")[1]
         if first and last and first > last:
             raise PlauditError(f"--since {first} is later than --until {last}. Swap them.")
-        return cls(by, first, last)
+        return cls(by, first, last, None if only is None else str(only).strip())
 
     def rows(self, batch: Batch, first_row: int) -> pl.DataFrame:
         """The batch as `survey` and `summarise` take it. No other column can reach a report.
@@ -43,11 +45,14 @@ class Scope:
             inside &= pl.col("date") >= self.since
         if self.until:
             inside &= pl.col("date") <= self.until
-        return batch.reviews.select("text", "title", "stars", "date", "product").with_columns(
+        rows = batch.reviews.select("text", "title", "stars", "date", "product").with_columns(
             group=as_text(self._group_column(batch)).str.strip_chars().replace("", None),
             row=pl.int_range(first_row, first_row + pl.len()),
             inside=inside.fill_null(False),
         )
+        if self.only is None:
+            return rows
+        return rows.filter(pl.col("group").str.to_lowercase() == self.only.lower())
 
     def _group_column(self, batch: Batch) -> pl.Series:
         if self.by is None:
@@ -58,7 +63,7 @@ class Scope:
                 if spelled(column.name) == spelled(self.by):
                     return column
         found = ", ".join(map(repr, batch.original.columns))
-        raise PlauditError(f"No column {self.by!r} to compare by. Give --by one of {found}.")
+        raise PlauditError(f"No column {self.by!r} to compare by. Choose one of {found}.")
 
 
 def _loosely(name: str) -> str:

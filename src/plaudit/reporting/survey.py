@@ -105,12 +105,7 @@ def _commonest(counts: pl.DataFrame, key: str) -> pl.DataFrame:
 
 def make_plan(whole: Survey, scope: Scope, topics_file: str | Path | None = None) -> Plan:
     if whole.days.is_empty():
-        raise PlauditError(
-            "No review is dated within --since and --until. Widen them, or name the dates "
-            "with --date-column."
-            if whole.rows_outside
-            else "There are no reviews to report on. Check that the file has rows."
-        )
+        raise PlauditError(_why_empty(whole, scope))
     sample = whole.sample.with_columns(mask_contacts(whole.sample["text"]))
     catalogue = discover_topics(sample, topics_file=Path(topics_file) if topics_file else None)
     versions = scope.by is not None and _are_versions(whole.groups["group"], scope.by)
@@ -130,6 +125,20 @@ def make_plan(whole: Survey, scope: Scope, topics_file: str | Path | None = None
         sample_size=len(sample),
         rows_outside=whole.rows_outside,
     )
+
+
+def _why_empty(whole: Survey, scope: Scope) -> str:
+    if whole.rows_outside:
+        return (
+            "No review is dated within --since and --until. Widen them, or name the dates "
+            "with --date-column."
+        )
+    if scope.only is not None:
+        return (
+            f"No review has {scope.only!r} as its {scope.by or 'product'}. Give --only a whole "
+            "name from that column, or name another column with --by."
+        )
+    return "There are no reviews to report on. Check that the file has rows."
 
 
 def _are_versions(names: pl.Series, header: str) -> bool:

@@ -58,7 +58,14 @@ def period_table(findings: Findings) -> pl.DataFrame:
 
 
 def group_table(findings: Findings) -> pl.DataFrame:
-    return _tally_table(findings, findings.groups, name=pl.String)
+    return _tally_table(findings, findings.groups, name=pl.String).rename({"name": "group"})
+
+
+def timeline_table(findings: Findings) -> pl.DataFrame:
+    rows = [
+        vars(point) | {"group": group.name} for group in findings.groups for point in group.timeline
+    ]
+    return _table(rows, group=pl.String, start=pl.Date, **_TALLY)
 
 
 def _tally_table(

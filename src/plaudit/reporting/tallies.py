@@ -1,13 +1,13 @@
 """Counts by period and by group, and the differences between them that are more than chance."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import polars as pl
 
-from plaudit.reporting.findings import Change, Group, Move, Period, Tally
+from plaudit.reporting.findings import Change, Group, Move, Period, Point, Tally
 from plaudit.reporting.impact import HUNDREDTHS
 from plaudit.reporting.masking import shown_names
 from plaudit.reporting.significance import Share, direction
@@ -32,17 +32,10 @@ class Tallies:
 
     @classmethod
     def split(cls, summary: Summary, column: str, topics: dict[int, str]) -> "Tallies":
-        n, sentiment = pl.col("n"), pl.col("sentiment")
-        rows = summary.reviews.group_by(column).agg(
-            pl.sum("hundredths"),
-            reviews=n.sum(),
-            rated=n.filter(pl.col("rating").is_not_null()).sum(),
-            searched=n.filter(sentiment.is_not_null() & ~pl.col("copy")).sum(),
-            **{s: n.filter(sentiment == s).sum() for s in ("positive", "neutral", "negative")},
-        )
+        rows = _totals(summary, column)
         totals = {row.pop(column): Counter(row) for row in rows.iter_rows(named=True)}
         complaints: dict[Any, Counter[str]] = {value: Counter() for value in totals}
-        cells = summary.mentions.filter(verdict=-1).group_by(column, "topic").agg(n.sum())
+        cells = summary.mentions.filter(verdict=-1).group_by(column, "topic").agg(pl.sum("n"))
         for value, topic, count in cells.sort("topic").iter_rows():
             if topic in topics:
                 complaints[value][topics[topic]] = count
@@ -53,43 +46,73 @@ class Tallies:
             sum((counts[value] for value in values if value in counts), Counter[str]())
             for counts in (self.totals, self.complaints)
         )
-        rated = totals["rated"]
+        counts = ("reviews", "positive", "neutral", "negative", "rated", "searched")
         return Tally(
-            reviews=totals["reviews"],
-            positive=totals["positive"],
-            neutral=totals["neutral"],
-            negative=totals["negative"],
-            rated=rated,
-            mean_stars=round(totals["hundredths"] / HUNDREDTHS / rated, 3) if rated else None,
-            searched=totals["searched"],
+            **{name: totals[name] for name in counts},
+            mean_stars=_mean_stars(totals),
             complaints=dict(sorted(complaints.items())),
         )
+
+
+def _totals(summary: Summary, *columns: str) -> pl.DataFrame:
+    n, sentiment = pl.col("n"), pl.col("sentiment")
+    return summary.reviews.group_by(columns).agg(
+        pl.sum("hundredths"),
+        reviews=n.sum(),
+        rated=n.filter(pl.col("rating").is_not_null()).sum(),
+        searched=n.filter(sentiment.is_not_null() & ~pl.col("copy")).sum(),
+        **{side: n.filter(sentiment == side).sum() for side in ("positive", "neutral", "negative")},
+    )
+
+
+def _mean_stars(totals: Mapping[str, int]) -> float | None:
+    rated = totals["rated"]
+    return round(totals["hundredths"] / HUNDREDTHS / rated, 3) if rated else None
 
 
 def list_periods(tallies: Tallies, plan: Plan) -> list[Period]:
     return [Period(**vars(tallies.pooled([start])), start=start) for start in plan.periods.starts]
 
 
-def list_groups(tallies: Tallies, plan: Plan, overall: Tally) -> list[Group]:
-    if plan.groups_found < 2 and plan.scope.by is None:
+def list_groups(summary: Summary, tallies: Tallies, plan: Plan, overall: Tally) -> list[Group]:
+    if plan.groups_found < 2 and (plan.scope.by is None or plan.scope.only is not None):
         return []
-    comparisons = len(plan.groups) * len(overall.complaints)
+    timelines, comparisons = _timelines(summary), len(plan.groups) * len(overall.complaints)
     groups = []
     for position, name in enumerate(shown_names(pl.Series(plan.groups, dtype=pl.String))):
         tally = tallies.pooled([position])
-        elsewhere = overall.searched - tally.searched
         stands_out = [
             topic
             for topic, hits in tally.complaints.items()
-            if direction(
-                Share(overall.complaints[topic] - hits, elsewhere),
+            if _exceeds_the_rest(
                 Share(hits, tally.searched),
+                Share(overall.complaints[topic], overall.searched),
                 comparisons,
             )
-            > 0
         ]
-        groups.append(Group(**vars(tally), name=name, stands_out=stands_out))
+        own, whole = (Share(counts.negative, counts.scored) for counts in (tally, overall))
+        groups.append(
+            Group(
+                **vars(tally),
+                name=name,
+                is_behind=_exceeds_the_rest(own, whole, len(plan.groups)),
+                stands_out=stands_out,
+                timeline=timelines[position],
+            )
+        )
     return groups
+
+
+def _exceeds_the_rest(part: Share, whole: Share, comparisons: int) -> bool:
+    return direction(Share(whole.hits - part.hits, whole.total - part.total), part, comparisons) > 0
+
+
+def _timelines(summary: Summary) -> dict[int, list[Point]]:
+    timelines = defaultdict(list)
+    for cell in _totals(summary, "compared", "period").drop_nulls().sort("period").to_dicts():
+        cell |= {"start": cell["period"], "mean_stars": _mean_stars(cell)}
+        timelines[cell["compared"]].append(Point(*(cell[field.name] for field in fields(Point))))
+    return timelines
 
 
 def mix_shifts(summary: Summary, periods: list[Period]) -> bool:
@@ -105,9 +128,14 @@ def mix_shifts(summary: Summary, periods: list[Period]) -> bool:
 
 
 def latest_change(
-    tallies: Tallies, of: str, values: Sequence[Any], names: list[Any], topics: list[str]
+    tallies: Tallies,
+    of: str,
+    values: Sequence[Any],
+    names: list[Any],
+    topics: list[str],
+    latest: int = 1,
 ) -> Change | None:
-    """Compare the last of `values` with those before it, widening each side until it has enough."""
+    """Compare the `latest` few `values` with those before, widening a side until it has enough."""
 
     def reach_back(end: int, slices: int) -> int | None:
         for start in range(max(end - slices, 0), -1, -1):
@@ -115,7 +143,7 @@ def latest_change(
                 return start
         return None
 
-    middle = reach_back(len(values), 1)
+    middle = reach_back(len(values), latest)
     first = None if middle is None else reach_back(middle, SLICES_IN_BASELINE)
     if middle is None or first is None:
         return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plaudit.reporting.findings import Agreement, Change, Findings, Quote, Topic, Trend
+from plaudit.reporting.findings import Agreement, Change, Findings, Quote, Side, Topic, Trend
 from plaudit.reporting.views.words import Words
 
 LONGEST_NAME_IN_A_SENTENCE = 40
@@ -74,6 +74,8 @@ class Narrative:
             sentences.append(say(f"verdict.{trend.kind}", topic=name, since=self._since(trend)))
         if findings.loved:
             sentences.append(say("verdict.loved", topics=findings.loved))
+            if findings.loved[0] in findings.fix_first:
+                sentences.append(say("verdict.divisive", topic=findings.loved[0]))
         return say.paragraph(sentences)
 
     def dates(self) -> str:
@@ -84,7 +86,9 @@ class Narrative:
         say, findings = self.words, self.findings
         fixes = [self._fix(topic) for topic in findings.topics_named(findings.fix_first)]
         loves = [
-            Highlight(topic.name, [self._share(topic, "positive")], topic.praise.quotes[:1])
+            Highlight(
+                topic.name, [self._share(topic, "positive")], _lead_quote(topic, topic.praise)
+            )
             for topic in findings.topics_named(findings.loved)
         ]
         thin = findings.is_thin
@@ -101,7 +105,7 @@ class Narrative:
             if topic.name in group.stands_out and 2 * group.complaints[topic.name] > topic.negative
         ]
         cost = self.words("highlight.cost", cost=topic.star_impact) if topic.costs_stars else ""
-        return Highlight(topic.name, facts, topic.complaints.quotes[:1], cost, topic.trend)
+        return Highlight(topic.name, facts, _lead_quote(topic, topic.complaints), cost, topic.trend)
 
     def _share(self, topic: Topic, side: str) -> str:
         n = getattr(topic, side)
@@ -155,6 +159,16 @@ class Narrative:
             key = way if move.topic else f"overall_{way}"
             sentences.append(self.words(f"change.{key}", **vars(move)))
         return sentences or [self.words("change.none")]
+
+    def laggard(self) -> str:
+        """Of the groups that are clearly behind, the one with the most negative reviews."""
+        overall, behind = self.findings.overall, [g for g in self.findings.groups if g.is_behind]
+        if not behind or self.findings.is_thin:
+            return ""
+        worst = max(behind, key=lambda group: group.negative)
+        own = worst.negative / worst.scored
+        others = (overall.negative - worst.negative) / (overall.scored - worst.scored)
+        return self.words("groups.behind", group=_clipped(worst.name), own=own, others=others)
 
     def group_label(self) -> str:
         return self.findings.by or self.words("label.product")
@@ -223,6 +237,11 @@ class Narrative:
             say("about.privacy"),
         ]
         return [sentence for sentence in sentences if sentence]
+
+
+def _lead_quote(topic: Topic, side: Side) -> list[Quote]:
+    """The best quote, if there is any, of those that name the topic where some do."""
+    return sorted(side.quotes, key=lambda q: topic.name.casefold() not in q.text.casefold())[:1]
 
 
 def _clipped(name: str) -> str:

@@ -14,8 +14,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from plaudit.io.escaping import plain
-from plaudit.reporting.findings import Findings, Tally, Topic, recent
+from plaudit.reporting.findings import Findings, Period, Tally, Topic, recent
 from plaudit.reporting.views.narrative import Narrative
+from plaudit.reporting.views.sparklines import draw_sparklines
 from plaudit.reporting.views.words import percent
 
 TOPICS_UNFOLDED = 14
@@ -23,6 +24,7 @@ TOPICS_COMPARED = 7
 TOPICS_CHARTED = 6
 FEWEST_TO_CHART = 10
 FEWEST_FOR_SOLID_COLUMN = 10
+MOST_TICKS = 4
 
 
 def render_page(story: Narrative, listed: pl.DataFrame, topics: Sequence[str]) -> str:
@@ -46,6 +48,7 @@ def render_page(story: Narrative, listed: pl.DataFrame, topics: Sequence[str]) -
             compared=compared,
             hottest=max((_highest_share(findings.groups, topic) for topic in compared), default=0),
             charted=sorted(chartable, key=_trend_order)[:TOPICS_CHARTED],
+            sparklines=draw_sparklines(story, FEWEST_FOR_SOLID_COLUMN),
             recent=recent(findings.periods),
             unfolded=TOPICS_UNFOLDED,
             solid=FEWEST_FOR_SOLID_COLUMN,
@@ -67,7 +70,9 @@ def environment() -> Environment:
     templates.filters.update(
         percent=percent, count="{:,}".format, of=_ratio, size=_size, tidy=_tidy
     )
-    templates.globals.update(axis_top=_axis_top, highest_share=_highest_share)
+    templates.globals.update(
+        axis_top=_axis_top, highest_share=_highest_share, tick_places=_tick_places
+    )
     return templates
 
 
@@ -111,6 +116,14 @@ def _axis_top(highest: float) -> float:
     """The round number at which an axis that reaches `highest` ends."""
     step = 10.0 ** floor(log10(highest)) if highest else 1
     return max(ceil(highest / step), 1) * step
+
+
+def _tick_places(periods: Sequence[Period]) -> list[int]:
+    """The periods to label, short of the edge: years' beginnings where there are a few."""
+    places = [at for at in range(len(periods)) if 6 * (len(periods) - at) > len(periods)]
+    years = [at for at in places if periods[at].start.timetuple().tm_yday == 1]
+    places = years if len(years) > 1 else places
+    return places[:: ceil(len(places) / MOST_TICKS)]
 
 
 def _tidy(text: str) -> str:

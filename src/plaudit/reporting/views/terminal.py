@@ -10,8 +10,9 @@ from rich.text import Text
 from plaudit.io.escaping import plain
 from plaudit.reporting.findings import Topic
 from plaudit.reporting.views.narrative import Highlights, Narrative
+from plaudit.reporting.views.words import percent
 
-TOPICS_SHOWN = 10
+TOPICS_SHOWN, DEAREST_SHOWN, GROUPS_SHOWN = 10, 6, 6
 BAR_CELLS = 12
 _COLOURS = {"negative": "dark_orange3", "positive": "dodger_blue2"}
 
@@ -38,10 +39,43 @@ def _blocks(story: Narrative) -> Iterator[RenderableType]:
             yield from _highlights(story, highlights)
     if findings.topics:
         yield Text()
-        yield _topic_table(story, findings.topics[:TOPICS_SHOWN])
+        yield _topic_table(story, _worth_showing(findings.topics))
+    if findings.groups and not findings.is_thin:
+        yield Text()
+        yield _group_table(story)
+        if laggard := story.laggard():
+            yield safe_text(laggard)
     if footnote := story.footnote():
         yield Text()
         yield safe_text(footnote, "dim")
+
+
+def _worth_showing(topics: list[Topic]) -> list[Topic]:
+    """The dearest and the most judged, in their order."""
+    costs = {topic.name: topic.star_impact or 0 for topic in topics if topic.costs_stars}
+    dearest = sorted(costs, key=costs.__getitem__, reverse=True)[:DEAREST_SHOWN]
+    shown = [*dearest, *(topic.name for topic in topics if topic.name not in dearest)]
+    return [topic for topic in topics if topic.name in shown[:TOPICS_SHOWN]]
+
+
+def _group_table(story: Narrative) -> Table:
+    findings, say = story.findings, story.words
+    is_rated = findings.overall.rated > 0
+    table = Table(box=None, pad_edge=False)
+    table.add_column(safe_text(story.group_label()), max_width=24, no_wrap=True)
+    for label in ("reviews", *["stars"] * is_rated, "negative"):
+        table.add_column(say(f"label.{label}"), justify="right")
+    table.add_column(say("groups.main_complaint"), max_width=24, no_wrap=True)
+    groups = findings.groups
+    for group in groups[-GROUPS_SHOWN:] if findings.groups_are_versions else groups[:GROUPS_SHOWN]:
+        stars = "–" if group.mean_stars is None else f"{group.mean_stars:.1f}"
+        negative = percent(group.negative / group.scored) if group.scored else "–"
+        complaint = max(group.complaints, key=group.complaints.__getitem__, default="–")
+        cells = group.name, f"{group.reviews:,}", *[stars] * is_rated, negative, complaint
+        table.add_row(*map(safe_text, cells))
+    if len(table.rows) < findings.coverage.groups_found:
+        table.add_row("…")
+    return table
 
 
 def _highlights(story: Narrative, highlights: Highlights) -> Iterator[RenderableType]:

@@ -9,7 +9,8 @@ from typing import Any
 
 from plaudit.errors import PlauditError
 
-LANGUAGES = ("en", "zh", "ja")
+_WORDING = files("plaudit.reporting.views") / "wording"
+REPORT_LANGUAGES = sorted(path.name.removesuffix(".toml") for path in _WORDING.iterdir())
 
 
 def percent(share: float) -> str:
@@ -71,15 +72,14 @@ class Words(Formatter):
 def known_language(language: str) -> str:
     """`zh` for `zh`, `ZH` or `zh-CN`."""
     code = language.lower().replace("_", "-").partition("-")[0]
-    if code not in LANGUAGES:
+    if code not in REPORT_LANGUAGES:
         raise PlauditError(
             f"A report cannot be written in {language!r}. "
-            f"Give --report-language one of {', '.join(LANGUAGES)}."
+            f"Choose one of {', '.join(REPORT_LANGUAGES)}."
         )
     return code
 
 
 @cache
 def words_in(language: str) -> Words:
-    path = files("plaudit.reporting.views") / "wording" / f"{language}.toml"
-    return Words(tomllib.loads(path.read_text(encoding="utf-8")))
+    return Words(tomllib.loads((_WORDING / f"{language}.toml").read_text(encoding="utf-8")))

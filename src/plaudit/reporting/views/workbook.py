@@ -2,16 +2,25 @@
 
 from datetime import date
 from io import BytesIO
+from math import ceil
 from typing import Any
 
 import polars as pl
 import xlsxwriter
+from rich.cells import cell_len
 
 from plaudit.io.formats.workbook import put_text
 from plaudit.reporting import tables
 from plaudit.reporting.views.narrative import Narrative
 
 TOPICS_CHARTED = 15
+# In characters. A header leaves room for its filter's button.
+SUMMARY_WIDTH, NARROWEST, WIDEST, BUTTON_WIDTH = 100, 14, 60, 3
+# In points. Excel allows no row above 409.
+FONT_SIZE, LINE_HEIGHT, TALLEST_ROW = 11, 15, 409
+# Wrapping at spaces leaves the rest of a line empty.
+LINE_FILLED = 0.9
+DATE_FORMAT = "yyyy-mm-dd"
 _COLOURS = {"negative": "#DD6418", "neutral": "#B9B7B1", "positive": "#2A6FB5"}
 _LABELS = {
     "star_impact": "cost",
@@ -19,15 +28,18 @@ _LABELS = {
     "impact_high": "cost_high",
     "start": "period",
 }
+_HEADER = {"bold": True, "bg_color": "#EFECE5", "bottom": 1, "text_wrap": True}
 _STYLES: dict[str, dict[str, Any]] = {
     "headline": {"bold": True, "font_size": 18},
     "heading": {"bold": True, "font_size": 13},
-    "header": {"bold": True, "bg_color": "#EFECE5", "bottom": 1, "text_wrap": True},
+    "header": _HEADER,
+    "number_header": _HEADER | {"align": "right", "indent": 1},
     "text": {"text_wrap": True},
     "count": {"num_format": "#,##0"},
     "decimal": {"num_format": "0.00"},
+    "stars": {"num_format": "General", "align": "left"},
     "share": {"num_format": "0.0%"},
-    "date": {"num_format": "yyyy-mm-dd"},
+    "date": {"num_format": DATE_FORMAT, "align": "left"},
 }
 
 
@@ -39,6 +51,7 @@ def render_workbook(story: Narrative) -> bytes:
         book.add_topics()
         book.add_trends()
         book.add_groups()
+        book.add_table("timeline", tables.timeline_table(story.findings))
         book.add_table("quotes", tables.quote_table(story.findings))
         book.add_table("disagreements", tables.disagreement_table(story.findings))
     return packed.getvalue()
@@ -72,14 +85,21 @@ class _Book:
         if self.findings.agreement:
             sections[say("agreement.heading")] = [story.agreement(self.findings.agreement)]
         sections[say("about.heading")] = [*story.coverage(), story.cost_caveat(), *story.method()]
+        opening = story.dates(), story.totals(), story.conclusions(), story.laggard()
         lines = [(story.headline(), "headline")]
-        lines += [(text, "text") for text in (story.dates(), story.totals(), story.conclusions())]
+        lines += [(text, "text") for text in opening]
         for heading, texts in sections.items():
             lines += [(" ", "text"), (heading, "heading"), *((text, "text") for text in texts)]
         self.summary.hide_gridlines(2)
-        self.summary.set_column(0, 0, 100)
+        self.summary.set_column(0, 0, SUMMARY_WIDTH)
         for row, (text, style) in enumerate(line for line in lines if line[0]):
             put_text(self.summary, row, 0, text, self.styles[style])
+            _fit_row(
+                self.summary,
+                row,
+                [(text, SUMMARY_WIDTH)],
+                _STYLES[style].get("font_size", FONT_SIZE),
+            )
 
     def add_topics(self) -> None:
         trends = [self.story.trend(topic.trend) for topic in self.findings.topics]
@@ -101,15 +121,17 @@ class _Book:
             self.add_split_chart(sheet, table, "column")
 
     def add_groups(self) -> None:
-        table = tables.group_table(self.findings).rename({"name": "group"})
+        table = tables.group_table(self.findings)
         if sheet := self.add_table("groups", table):
             self.add_split_chart(sheet, table, "bar")
 
     def add_split_chart(self, sheet: Any, table: pl.DataFrame, kind: str) -> None:
         shape = {"type": kind, "subtype": "percent_stacked"}
         chart = self.chart(sheet, table, list(_COLOURS), "trends.split", **shape)
-        chart.set_x_axis({"text_axis": True})
-        chart.set_y_axis({"reverse": kind == "bar"})
+        if kind == "bar":
+            chart.set_y_axis({"reverse": True})
+        else:
+            chart.set_x_axis({"text_axis": True, "num_format": DATE_FORMAT})
         chart.set_size({"width": 760, "height": 400})
         sheet.insert_chart(len(table) + 2, 0, chart)
 
@@ -138,15 +160,24 @@ class _Book:
             return None
         sheet = self.workbook.add_worksheet(self.label(name))
         sheet.freeze_panes(1, 1)
+        texts: list[list[tuple[str, int]]] = [[] for _ in range(len(table) + 1)]
         for at, (header, column, style) in enumerate(self.columns(table)):
-            put_text(sheet, 0, at, header, self.styles["header"])
-            longest = max(len(cell.encode()) if isinstance(cell, str) else 0 for cell in column)
-            sheet.set_column(at, at, min(max(longest, 11) + 2, 60))
+            whole = [header.rpartition(" ")[2] + " " * BUTTON_WIDTH, *column]
+            longest = max(cell_len(cell) for cell in whole if isinstance(cell, str))
+            width = min(max(longest + 2, NARROWEST), WIDEST)
+            sheet.set_column(at, at, width)
+            is_number = style in ("count", "decimal", "share")
+            put_text(sheet, 0, at, header, self.styles["number_header" if is_number else "header"])
+            texts[0].append((header, width - BUTTON_WIDTH))
             for row, value in enumerate(column, 1):
+                # Excel's calendar begins in 1900.
                 if isinstance(value, str) or (isinstance(value, date) and value.year < 1900):
                     put_text(sheet, row, at, str(value), self.styles["text"])
+                    texts[row].append((str(value), width))
                 else:
                     sheet.write(row, at, value, self.styles[style])
+        for row, cells in enumerate(texts):
+            _fit_row(sheet, row, cells)
         sheet.autofilter(0, 0, len(table), at)
         return sheet
 
@@ -162,5 +193,19 @@ class _Book:
                 continue
             if column.name == "sentiment":
                 column = column.replace({side: self.label(side) for side in _COLOURS})
-            columns.append((self.label(column.name), column, kinds.get(type(column.dtype), "text")))
+            style = "stars" if column.name == "stars" else kinds.get(type(column.dtype), "text")
+            columns.append((self.label(column.name), column, style))
         return columns
+
+
+def _fit_row(
+    sheet: Any, row: int, texts: list[tuple[str, int]], font_size: int = FONT_SIZE
+) -> None:
+    """Make room for texts in columns of their widths. Not every program does so by itself."""
+
+    def lines(text: str, width: int) -> int:
+        lengths = (cell_len(line) for line in text.split("\n"))
+        return sum(1 if n <= width else ceil(n / (LINE_FILLED * width)) for n in lengths)
+
+    most = max((lines(*text) for text in texts), default=1)
+    sheet.set_row(row, min(most * LINE_HEIGHT * font_size / FONT_SIZE, TALLEST_ROW))

@@ -84,7 +84,7 @@ function reviewItem(review) {
   const stars = review.stars === null ? null : `★ ${Number(review.stars.toFixed(1))}`;
   const facts = [...new Set([stars, review.product, review.group, review.date])].filter(Boolean);
   const words = element("div", "words");
-  if (["en", "zh", "ja"].includes(review.language)) words.lang = review.language;
+  if (review.language && review.language !== "other") words.lang = review.language;
   if (review.title) words.append(element("h3", "", ...highlighted(review.title, [])));
   if (review.text) words.append(element("p", "", ...highlighted(review.text, opinions(review))));
   const byline = element("span", "byline", ...facts.map((fact) => element("span", "", fact)));
