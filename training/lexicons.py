@@ -12,7 +12,9 @@ import polars as pl
 from plaudit.models.corpus import Corpus
 from plaudit.models.tokenising import tagged_words
 from plaudit.models.unsupervised.lists import OpinionWords
-from plaudit.models.unsupervised.rules import NEGATION_REACH, Kind, find_kinds
+from plaudit.models.unsupervised.matching import Forms
+from plaudit.models.unsupervised.rules import Rules
+from plaudit.models.unsupervised.weighing import BREAKS, NEGATION_REACH, Glossary, Kind
 from plaudit.text.clauses import Cuts, unit_of
 from plaudit.text.roles import Role, word_roles
 from plaudit.text.wordlists import language_file
@@ -33,14 +35,16 @@ def word_counts(reviews, language):
     reviews = reviews.drop_nulls("label").sample(fraction=1, shuffle=True, seed=0)
     reviews = reviews.group_by("label", maintain_order=True).head(REVIEWS_PER_CLASS)
     labels, found = reviews["label"].to_numpy(), []
+    grammar = Glossary(Rules.groups(language, OpinionWords((), ())), language)
     for rows, words in tagged_words(Corpus(reviews["text"]).buffer):
         if words.language != language:
             continue
-        runs, kinds = find_kinds(words, OpinionWords((), ()))
+        (runs, _, _), kinds = grammar.find(Forms.of(words))
+        kinds &= ~BREAKS
         roles, numbers = word_roles(words), np.arange(len(words))
         clauses = unit_of(Cuts.find(words, roles).clauses, numbers)
         plain = roles & (Role.CONTRAST | Role.WISH) == 0
-        plain[runs.firsts] = plain[runs.ends - 1] = False
+        plain[runs.firsts[kinds > 0]] = plain[runs.ends[kinds > 0] - 1] = False
         for step in range(1, NEGATION_REACH + 1):
             for kind, origins, direction in (
                 (Kind.DENIES_NEXT, runs.ends - 1, 1),

@@ -8,8 +8,8 @@ from plaudit.errors import PlauditError
 if TYPE_CHECKING:
     from plaudit.io.reading import convert, read
     from plaudit.library import predict, report
+    from plaudit.models.estimators import load
     from plaudit.models.expression import scores
-    from plaudit.models.loading import load
     from plaudit.models.neural.vectors import WordVectors
     from plaudit.models.neural.word2vec import word_vectors
     from plaudit.models.prediction import explain
@@ -41,7 +41,7 @@ _HOMES = {
     "convert": "plaudit.io.reading",
     "evaluate": "plaudit.reporting.comparison.building",
     "explain": "plaudit.models.prediction",
-    "load": "plaudit.models.loading",
+    "load": "plaudit.models.estimators",
     "opinions": "plaudit.topics.mining",
     "predict": "plaudit.library",
     "read": "plaudit.io.reading",

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -21,6 +21,7 @@ import plaudit
 from plaudit import PlauditError, models
 from plaudit.models.contract import Model
 from plaudit.models.corpus import Corpus
+from plaudit.models.estimators import as_estimator
 from plaudit.models.methods import METHODS, make_method
 from plaudit.models.storage import read_model, write_model
 from tests.models.tiny_encoders import tiny_model
@@ -39,8 +40,8 @@ def method(request, tmp_path_factory, toy_reviews):
         pytest.skip("needs the neural extra")
     if request.param == "transformer":
         encoder = str(tiny_model(tmp_path_factory.mktemp("encoder"), texts=toy_reviews[0]))
-        return make_method("transformer:epochs=6,learning_rate=0.003", encoder=encoder)
-    return make_method(QUICK.get(request.param, request.param))
+        return models.Transformer(epochs=6, learning_rate=0.003, encoder=encoder)
+    return as_estimator(make_method(QUICK.get(request.param, request.param)))
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +64,7 @@ def test_is_exported_with_keyword_only_settings(method):
     assert getattr(models, type(method).__name__) is type(method)
     parameters = inspect.signature(type(method)).parameters.values()
     assert all(parameter.kind is parameter.KEYWORD_ONLY for parameter in parameters)
+    assert isinstance(method, BaseEstimator)
     assert vars(clone(method)) == method.get_params()
 
 
@@ -189,6 +191,11 @@ def test_token_weights_account_for_the_score(fitted, toy_reviews):
     assert fitted.token_weights(Corpus([]).buffer).is_empty()
 
 
-def test_predicting_does_not_import_scikit_learn():
-    code = "import sys, plaudit.models.prediction; sys.exit('sklearn' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_a_saved_model_scores_without_scikit_learn_or_scipy(fitted, saved):
+    if fitted.name in ("cnn", "lstm", "transformer"):
+        pytest.skip("torch takes longer to import than either")
+    code = (
+        "import sys, plaudit; plaudit.predict(['good'], model=sys.argv[1]); "
+        "sys.exit(bool({'sklearn', 'scipy.special', 'scipy.sparse'} & sys.modules.keys()))"
+    )
+    assert subprocess.run([sys.executable, "-c", code, saved]).returncode == 0

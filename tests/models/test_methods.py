@@ -19,7 +19,7 @@ from plaudit.models.methods import make_method, split_specs
     ],
 )
 def test_specs(spec, settings):
-    assert settings.items() <= make_method(spec).get_params().items()
+    assert settings.items() <= make_method(spec).settings().items()
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from scipy.special import logit
 
 from plaudit.errors import PlauditError
 from plaudit.io.columns import distinct_names
+from plaudit.models.base import Method
 from plaudit.models.contract import Model
 from plaudit.models.corpus import Corpus
 from plaudit.models.loading import ModelSource, load
@@ -79,10 +80,6 @@ def ready_made(given: ModelSource, name: str | None = None) -> Contender:
 
 def trainable(given: Any, name: str | None = None) -> Contender:
     """An estimator is copied unfitted for each fold, so that nothing it knew can leak."""
-    from sklearn.base import clone
-
-    from plaudit.models.base import Method
-
     name = name or _name_of(given)
     if isinstance(given, str) and not _is_trainable(given):
         raise PlauditError(f"{given} is a model, not a method. Give --model {given}.")
@@ -94,6 +91,8 @@ def trainable(given: Any, name: str | None = None) -> Contender:
             fits_quickly=method.trains_quickly,
             paths=method.input_files(),
         )
+
+    from sklearn.base import clone
 
     def fit(corpus: Corpus, positive: NDArray[np.bool_]) -> Scorer:
         fitted = clone(given).fit(corpus.texts(), positive.astype(int))
@@ -116,13 +115,19 @@ def _using(lexicon: Any, methods: list[Any]) -> list[Any]:
 
 
 def _is_trainable(given: Any) -> bool:
-    """A misspelt name counts as a method's, whose error lists those that there are."""
     if not isinstance(given, str):
         return hasattr(given, "fit")
     name = given.partition(":")[0]
     if name in (*BUILT_IN_MODELS, "hf"):
         return False
-    return name in METHODS or not (_is_saved(given) or "." in name or "/" in name)
+    if name.strip().lower() in METHODS:
+        return True
+    if not _is_saved(given):
+        raise PlauditError(
+            f"There is no method or model {given!r}. Choose from {', '.join(METHODS)}, "
+            f"{', '.join(BUILT_IN_MODELS)}, hf:NAME or a saved model's path."
+        )
+    return False
 
 
 def _is_saved(given: Any) -> bool:
@@ -134,12 +139,12 @@ def _name_of(given: Any) -> str:
     """An estimator of ours is named by the spec that would make it."""
     if isinstance(given, str | Path):
         return str(given)
-    if not isinstance(getattr(given, "name", None), str) or given.name not in METHODS:
+    if not isinstance(given, Method):
         return type(given).__name__
-    defaults = type(given)().get_params()
+    defaults = type(given)().settings()
     changed = (
         f"{key}={'+'.join(map(str, value)) if isinstance(value, tuple | list) else value}"
-        for key, value in given.get_params().items()
+        for key, value in given.settings().items()
         if value != defaults[key]
     )
     return ":".join([given.name, *changed])

@@ -13,7 +13,6 @@ from plaudit.io.reading import Batch, ReviewSource
 from plaudit.models.corpus import Corpus
 from plaudit.models.labels import LabelCounts, labelled_batches
 from plaudit.models.tokenising import token_hashes
-from plaudit.text.buffer import TextBuffer
 from plaudit.text.spans import span_hashes
 
 
@@ -46,11 +45,7 @@ def read_labelled(source: ReviewSource, split_column: str | None = None) -> Labe
 
 def number_texts(corpus: Corpus) -> NDArray[np.int64]:
     """Texts with the same tokens are copies: case, width, spacing and markup do not count."""
-    tokens = corpus.derive(token_hashes, "characters")
-    bounds = tokens.offsets * tokens.values.itemsize
-    # Read-only like any text, or Numba would compile the kernel a second time.
-    data = np.frombuffer(tokens.values.data.toreadonly(), np.uint8)
-    hashes = span_hashes(TextBuffer(data, bounds[:-1], bounds[1:]))
+    hashes = span_hashes(corpus.derive(token_hashes, "characters").as_bytes())
     return np.unique(hashes, return_inverse=True)[1]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from plaudit.models.methods import METHODS, method_class
+from plaudit.models.methods import METHODS
 
 # Imported on first use: `predict` must not wait for scikit-learn.
 _NAMES = {class_name: name for name, (_, class_name) in METHODS.items()}
@@ -12,4 +12,6 @@ __all__ = list(_NAMES)
 def __getattr__(name: str) -> Any:
     if name not in _NAMES:
         raise AttributeError(f"module 'plaudit.models' has no attribute {name!r}")
-    return method_class(_NAMES[name])
+    from plaudit.models.estimators import estimator_class
+
+    return estimator_class(_NAMES[name])

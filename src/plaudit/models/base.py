@@ -1,17 +1,16 @@
-"""The contract of every trainable method: a scikit-learn classifier on raw text."""
+"""The contract of every trainable method: a classifier of raw text.
+
+`estimators.py` makes each one a scikit-learn estimator.
+"""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar, Self, dataclass_transform, get_args
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
-from sklearn.utils import Tags
 
 from plaudit.errors import PlauditError
 from plaudit.io.meaning.labels import ZERO_ONE, parse_label
@@ -23,10 +22,16 @@ from plaudit.text.buffer import TextBuffer
 
 Arrays = dict[str, NDArray[Any]]
 SIGNS = np.array([-1.0, 1.0])
+LARGEST_EXPONENT = 700.0  # Beyond about this, `exp` overflows.
+
+
+def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """SciPy's `expit`, which would take longer to import than `predict` takes to run."""
+    return np.reciprocal(np.exp(np.minimum(-log_odds, LARGEST_EXPONENT)) + 1.0)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
-class Method(ClassifierMixin, BaseEstimator, ABC):
+class Method(ABC):
     """A subclass lists its settings as annotated fields, and supplies the four abstract methods.
 
     Labels and probabilities all come from `_log_odds`, so they cannot disagree.
@@ -80,14 +85,14 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         return -log_odds if self._positive_is_first else log_odds
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        return expit(self.decision_function(X)[:, None] * SIGNS)
+        return logistic(self.decision_function(X)[:, None] * SIGNS)
 
     def predict(self, X: Any) -> NDArray[Any]:
         is_last = self.predict_proba(X)[:, 1] > 0.5
         return self.classes_[is_last.astype(np.intp)]
 
     def judge(self, texts: TextBuffer) -> Verdicts:
-        return Verdicts(expit(self._checked_log_odds(texts)), np.zeros(len(texts), bool))
+        return Verdicts(logistic(self._checked_log_odds(texts)), np.zeros(len(texts), bool))
 
     def save(self, path: str | Path) -> None:
         """Write one file, which `plaudit.load` reads and `--model` takes."""
@@ -95,7 +100,7 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
         # A model may be passed on, and the names of its maker's folders should not be.
         names = {name: "+".join(p.name for p in paths) for name, paths in self._paths().items()}
         settings = {
-            "options": self.get_params() | names,
+            "options": self.settings() | names,
             "classes": self.classes_.tolist(),
             "positive_is_first": self._positive_is_first,
         }
@@ -119,13 +124,16 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
     def _paths(self) -> dict[str, list[Path]]:
         return {
             name: [Path(path) for path in (value if isinstance(value, tuple | list) else [value])]
-            for name, value in self.get_params(deep=False).items()
+            for name, value in self.settings().items()
             if value and Path in get_args(annotations(type(self))[name])
         }
 
+    def settings(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def check_settings(self) -> None:
         """Refuse a setting that does not fit its annotation. A subclass may refuse more."""
-        for name, value in self.get_params(deep=False).items():
+        for name, value in self.settings().items():
             check_setting(f"{self.name}'s {name}", value, annotations(type(self))[name])
 
     def _checked_log_odds(self, texts: Any) -> NDArray[np.float64]:
@@ -135,14 +143,9 @@ class Method(ClassifierMixin, BaseEstimator, ABC):
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "classes_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+            from sklearn.exceptions import NotFittedError
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        tags.classifier_tags.multi_class = False
-        tags.target_tags.required = self.needs_labels
-        return tags
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
 
 def _first_means_positive(first: Any, last: Any) -> bool:

@@ -36,7 +36,7 @@ class Corpus:
 
     def __getitem__(self, rows: Any) -> Self:
         """The texts at some positions, under a mask or in a slice."""
-        part = type(self)(self.buffer.spans(self.buffer.starts[rows], self.buffer.ends[rows]))
+        part = type(self)(some_texts(self.buffer, rows))
         whole, positions = self._part_of or (self, np.arange(len(self)))
         part._part_of = whole, positions[rows]
         return part
@@ -63,6 +63,10 @@ class Corpus:
 
     def texts(self) -> list[str]:
         return [self.buffer.text(row) for row in range(len(self))]
+
+
+def some_texts(texts: TextBuffer, rows: Any) -> TextBuffer:
+    return texts.spans(texts.starts[rows], texts.ends[rows])
 
 
 def as_corpus(texts: Any) -> Corpus:

@@ -10,8 +10,7 @@ from plaudit.models.settings import annotations, parse_setting
 if TYPE_CHECKING:
     from plaudit.models.base import Method
 
-# Each method's module under `plaudit.models`, and its class. They import scikit-learn, which
-# takes a second, so each is imported only when asked for.
+# Each method's module under `plaudit.models`, which is imported only when asked for, and its class.
 METHODS = {
     "adapted": ("linear.adapted", "Adapted"),
     "nbsvm": ("linear.nbsvm", "NBSVM"),
@@ -37,16 +36,24 @@ def method_class(name: str) -> "type[Method]":
 
 
 def make_method(spec: "str | Method", **settings: Any) -> "Method":
-    """A new, unfitted estimator, from a spec such as `maxent:ngrams=2:select=2000` or another."""
+    """A new, unfitted method, from a spec such as `maxent:ngrams=2:select=2000` or another."""
+    from plaudit.models.base import Method  # Not at the top: `--help` lists the methods.
+
     written = []
     if isinstance(spec, str):
         name, _, options = spec.partition(":")
         method = method_class(name.strip().lower())()
         written = re.split(r"[:,]\s*(?=[\w-]+=)", options) if options else []
+    elif isinstance(spec, Method):
+        method = spec
     else:
-        method = type(spec)(**spec.get_params(deep=False))
+        raise PlauditError(
+            f"A method is a name such as 'nbsvm' or one of plaudit.models, not a "
+            f"{type(spec).__name__}. To train on a list of texts and one of labels, "
+            "call plaudit.models.Adapted().fit(texts, labels)."
+        )
 
-    known = method.get_params(deep=False)
+    known = method.settings()
     for option in written:
         name, equals, text = option.partition("=")
         if not equals:
@@ -54,10 +61,10 @@ def make_method(spec: "str | Method", **settings: Any) -> "Method":
         name = name.strip().replace("-", "_")
         settings[name] = parse_setting(text.strip(), annotations(type(method)).get(name, str))
     if unknown := settings.keys() - known:
-        raise PlauditError(
-            f"{method.name} has no option {min(unknown)!r}. It has {', '.join(known) or 'none'}."
-        )
-    method.set_params(**settings).check_settings()
+        names = ", ".join(sorted(known)) or "none"
+        raise PlauditError(f"{method.name} has no option {min(unknown)!r}. It has {names}.")
+    method = type(method)(**known | settings)
+    method.check_settings()
     return method
 
 

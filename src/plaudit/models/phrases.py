@@ -5,14 +5,21 @@ or a word, or several of those joined by `|`. A last term that starts with `!` i
 come next.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from plaudit.models.corpus import Corpus
+from plaudit.models.tokenising import Ragged, tagged_words
 from plaudit.text.wordlists import word_lists
 from plaudit.text.words import Part, Words
+
+# The columns of `keyed_phrases`. A span is in bytes from the start of its text.
+KEY, FIRST_BYTE, END_BYTE = range(3)
 
 
 class Runs(NamedTuple):
@@ -42,23 +49,36 @@ def find_phrases(words: Words, kind: str) -> Runs:
 
 
 def _fits(words: Words, term: str) -> NDArray[np.bool_]:
-    choices = term.split("|")
-    parts = [Part[choice] for choice in choices if choice in Part.__members__]
-    tags = np.isin(words.tag_set.names, choices) | np.isin(words.tag_set.parts, parts)
-    if tags.any():
+    tags = _tags_named(term, words.tag_set.names, words.tag_set.parts.tobytes())
+    if tags is not None:
         return tags[words.tags]
-    return words.vocabulary["form"].is_in(choices).to_numpy()[words.types]
+    return words.vocabulary["form"].is_in(term.split("|")).to_numpy()[words.types]
 
 
-def run_table(rows: NDArray[np.int64], words: Words, runs: Runs) -> pl.DataFrame:
-    """Each run's `row`, and its `start` and `end` in bytes from the start of its text."""
-    texts, stretch = words.text_of(runs.firsts), words.stretch(*runs)
-    origins = words.texts.starts[texts]
-    return pl.DataFrame(
-        {"row": rows[texts], "start": stretch.starts - origins, "end": stretch.ends - origins}
-    )
+@cache
+def _tags_named(term: str, names: tuple[str, ...], parts: bytes) -> NDArray[np.bool_] | None:
+    """Which tags fit a term, or None for a term that is made of words."""
+    choices = term.split("|")
+    pairs = zip(names, parts, strict=True)
+    tags = np.array([name in choices or Part(part).name in choices for name, part in pairs])
+    return tags if tags.any() else None
 
 
-def row_totals(runs: pl.DataFrame, rows: int) -> NDArray[np.float64]:
-    """The sum of `weight` for each `row`."""
-    return np.bincount(runs["row"].to_numpy(), runs["weight"].to_numpy(), rows).astype(np.float64)
+def keyed_phrases(
+    corpus: Corpus, kind: str, keys: Callable[[Words, Runs], NDArray[np.uint64]]
+) -> Ragged:
+    """Each text's phrases of one kind, each with its key and span. Call it through `derive`."""
+    found, owners = [], []
+    for rows, words in tagged_words(corpus.buffer):
+        runs = find_phrases(words, kind)
+        texts, spans = words.text_of(runs.firsts), words.stretch(*runs)
+        edges = np.array([spans.starts, spans.ends]) - words.texts.starts[texts]
+        found.append(np.column_stack([keys(words, runs), *edges.astype(np.uint64)]))
+        owners.append(rows[texts])
+    return Ragged.from_rows(np.concatenate(found), np.concatenate(owners), len(corpus))
+
+
+def phrase_places(phrases: Ragged) -> pl.DataFrame:
+    """The `row`, `start` and `end` of each of `keyed_phrases`."""
+    starts, ends = phrases.values[:, [FIRST_BYTE, END_BYTE]].astype(np.int64).T
+    return pl.DataFrame({"row": phrases.rows, "start": starts, "end": ends})

@@ -11,21 +11,25 @@ import polars as pl
 from numpy import uint64
 from numpy.typing import NDArray
 
-from plaudit.models.corpus import Corpus
+from plaudit.models.corpus import Corpus, some_texts
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import HAN, KANA, character_table
 from plaudit.text.compiling import kernel
-from plaudit.text.languages import CHINESE, JAPANESE, language_codes
-from plaudit.text.spans import gather_bytes, span_strings
+from plaudit.text.languages import LANGUAGE_NAMES, language_codes
+from plaudit.text.spans import HASH_BASE, KeyIndex, gather_bytes, span_strings
 from plaudit.text.threads import map_shares
 from plaudit.text.tokens import END, HASH, KIND, START, token_space, tokenise
 from plaudit.text.wordlists import word_lists
-from plaudit.text.words import LANGUAGES, Words, split_words
+from plaudit.text.words import LANGUAGES, Words, split_words, words_in
 
 #: What a token of Chinese or Japanese is. Scripts that use spaces are always split into words.
 Segmentation = Literal["characters", "words", "juman"]
 WORD_HASH_BASE = 0x2C1B3C6D
 CHUNK_BYTES = 4_000_000
+# For each language code, its segmenter's place in `LANGUAGES`. English's splits any spaced script.
+_SEGMENTERS = np.array(
+    [LANGUAGES.index(name if name in LANGUAGES else "en") for name in LANGUAGE_NAMES], np.uint8
+)
 
 
 @dataclass(frozen=True)
@@ -37,24 +41,35 @@ class Ragged:
 
     @classmethod
     def from_lengths(cls, values: NDArray[Any], lengths: NDArray[np.int64]) -> Self:
-        return cls(values, np.concatenate([[0], np.cumsum(lengths)]))
+        offsets = np.zeros(len(lengths) + 1, np.int64)
+        np.add.accumulate(lengths, out=offsets[1:])
+        return cls(values, offsets)
+
+    @classmethod
+    def from_rows(cls, values: NDArray[Any], rows: NDArray[np.int64], count: int) -> Self:
+        """From values in any order, and which of `count` texts each belongs to."""
+        in_order = values[np.argsort(rows, kind="stable")]
+        return cls.from_lengths(in_order, np.bincount(rows, minlength=count))
 
     @property
     def lengths(self) -> NDArray[np.int64]:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @property
     def rows(self) -> NDArray[np.int64]:
         """The text that each value belongs to."""
         return np.repeat(np.arange(len(self.offsets) - 1), self.lengths)
 
-    def __getitem__(self, rows: NDArray[np.int64]) -> Self:
-        shape = self.values.shape[1:]
-        bounds = self.offsets * (self.values.itemsize * math.prod(shape))
-        # Read-only like any text, or Numba would compile the kernel a second time.
+    def as_bytes(self) -> TextBuffer:
+        """Each run as a span of bytes."""
+        bounds = self.offsets * (self.values.itemsize * math.prod(self.values.shape[1:]))
+        # Read-only like any text, or Numba would compile its kernels a second time.
         data = np.frombuffer(self.values.ravel().data.toreadonly(), np.uint8)
-        gathered, _ = gather_bytes(TextBuffer(data, bounds[:-1][rows], bounds[1:][rows]))
-        values = gathered.view(self.values.dtype).reshape(-1, *shape)
+        return TextBuffer(data, bounds[:-1], bounds[1:])
+
+    def __getitem__(self, rows: NDArray[np.int64]) -> Self:
+        gathered, _ = gather_bytes(some_texts(self.as_bytes(), rows))
+        values = gathered.view(self.values.dtype).reshape(-1, *self.values.shape[1:])
         return self.from_lengths(values, self.lengths[rows])
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
@@ -88,7 +103,7 @@ def _tokenise(texts: TextBuffer, last_column: int) -> Ragged:
     def work(rows: slice) -> NDArray[np.uint32]:
         starts, ends = texts.starts[rows], texts.ends[rows]
         # Pages of this room that no token reaches are never given memory.
-        out = np.empty(((ends - starts).sum(), last_column + 1), np.uint32)
+        out = np.empty((np.add.reduce(ends - starts), last_column + 1), np.uint32)
         room = token_space(starts, ends), out, lengths[rows]
         return out[: _tokenise_all(texts.data, starts, ends, character_table(), *room)]
 
@@ -108,49 +123,45 @@ def _join(found: Ragged, continues: NDArray[np.bool_]) -> Ragged:
     return words
 
 
-def rows_by_language(texts: TextBuffer) -> dict[str, NDArray[np.int64]]:
-    """The texts that each segmenter gets. The English one splits any script that uses spaces."""
-    codes = language_codes(texts)
-    chinese, japanese = codes == CHINESE, codes == JAPANESE
-    masks = {"en": ~(chinese | japanese), "zh": chinese, "ja": japanese}
-    return {language: np.flatnonzero(mask) for language, mask in masks.items() if mask.any()}
-
-
 def chunks(texts: TextBuffer, rows: NDArray[np.int64]) -> list[NDArray[np.int64]]:
     """`rows`, cut into runs that are small enough to work on at once."""
+    if len(texts.data) <= CHUNK_BYTES:
+        return [rows]
     sizes = np.cumsum(texts.ends[rows] - texts.starts[rows])
     cuts = np.searchsorted(sizes, np.arange(CHUNK_BYTES, sizes[-1], CHUNK_BYTES))
     return [part for part in np.split(rows, cuts) if len(part)]
 
 
-def _split(texts: TextBuffer, rows: NDArray[np.int64], language: str) -> Words:
-    return split_words(span_strings(texts.spans(texts.starts[rows], texts.ends[rows])), language)
+def by_language(texts: TextBuffer) -> Iterator[tuple[NDArray[np.int64], TextBuffer, str]]:
+    """Rows that share a segmenter, a few megabytes at a time, with their texts and its language."""
+    segmenters = _SEGMENTERS.take(language_codes(texts))
+    # With no texts there is one empty part, which spares callers a special case.
+    for number in sorted(set(segmenters.tobytes())) or [0]:
+        rows = (segmenters == number).nonzero()[0]
+        for part in chunks(texts, rows) if len(rows) else [rows]:
+            yield part, some_texts(texts, part), LANGUAGES[number]
 
 
 def tagged_words(texts: TextBuffer) -> Iterator[tuple[NDArray[np.int64], Words]]:
-    """Rows that share a language, a few megabytes at a time, and their words."""
-    if not len(texts):  # One empty part spares callers a special case.
-        yield np.arange(0), _split(texts, np.arange(0), "en")
-    for language, rows in rows_by_language(texts).items():
-        for part in chunks(texts, rows):
-            yield part, _split(texts, part, language)
+    """The rows of `by_language`, and their words."""
+    for rows, part, language in by_language(texts):
+        yield rows, split_words(span_strings(part), language)
 
 
 def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bool_]:
     """For each byte of Chinese and Japanese texts, whether a word begins there."""
     begins = np.ones(len(texts.data), np.bool_)
-    for language, rows in rows_by_language(texts).items():
+    for _, part, language in by_language(texts):
         if language == "en":
             continue
-        spans = texts.spans(texts.starts[rows], texts.ends[rows])
-        begins[np.repeat(np.isin(np.arange(len(texts)), rows), texts.ends - texts.starts)] = False
+        begins[words_in(part.starts, part.ends)[0]] = False
         if (language, segmentation) == ("ja", "juman"):
             from plaudit.text.ja.juman import word_starts
 
-            begins[word_starts(spans)] = True
+            begins[word_starts(part)] = True
         else:
-            words = _split(texts, rows, language)
-            shifts = np.repeat(spans.starts - words.texts.starts, np.diff(words.offsets))
+            words = split_words(span_strings(part), language)
+            shifts = np.repeat(part.starts - words.texts.starts, np.diff(words.offsets))
             begins[words.spans.starts + shifts] = True
     return begins
 
@@ -211,10 +222,15 @@ def stop_word_hashes() -> NDArray[np.uint32]:
     return np.unique(hash_words([word for words in lists for word in words]))
 
 
+def token_keys(hashes: NDArray[np.uint32]) -> NDArray[np.uint64]:
+    """Hashes as a `KeyIndex` needs them: a character's own has no top bits."""
+    return hashes * HASH_BASE
+
+
+def is_kept(hashes: NDArray[np.uint32], dropped: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """`~np.isin`, several times as fast."""
+    return KeyIndex(token_keys(dropped)).rows(token_keys(hashes)) < 0
+
+
 def without_words(hashes: Ragged, dropped: NDArray[np.uint32]) -> Ragged:
-    return hashes.keep(~is_among(hashes.values, dropped)) if len(dropped) else hashes
-
-
-def is_among(hashes: NDArray[np.uint32], listed: NDArray[np.uint32]) -> NDArray[np.bool_]:
-    """`np.isin`, several times as fast."""
-    return pl.Series(hashes).is_in(listed.tolist()).to_numpy()
+    return hashes.keep(is_kept(hashes.values, dropped)) if len(dropped) else hashes

@@ -15,6 +15,7 @@ from plaudit.io.options import ReadOptions
 from plaudit.io.reading import Batch, ReviewSource, open_aloud
 from plaudit.models.base import Method
 from plaudit.models.corpus import Corpus
+from plaudit.models.estimators import as_estimator
 from plaudit.models.labels import LabelCounts, labelled_batches
 from plaudit.models.methods import make_method
 from plaudit.models.prediction import whole_texts
@@ -88,7 +89,7 @@ def train(reviews: Any, method: str | Method = "adapted", **options: Any) -> Met
     chosen = make_method(method, **options)
     source = open_aloud(reviews, reading)
     if not chosen.needs_labels:
-        return chosen.fit(read_texts(source.batches()))
+        return as_estimator(chosen.fit(read_texts(source.batches())))
     corpus, positive, counts = read_examples(source.batches(), source)
     logging.getLogger("plaudit").info(counts)
-    return fit(chosen, corpus, positive)
+    return as_estimator(fit(chosen, corpus, positive))

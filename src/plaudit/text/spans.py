@@ -126,15 +126,24 @@ def _look_up(
         rows[position] = table[find_slot(table, hashes, sought[position])]
 
 
-class Index:
+class KeyIndex:
+    """A hash table of keys whose top bits are well mixed."""
+
+    def __init__(self, hashes: NDArray[np.uint64]) -> None:
+        self.hashes, (self.table, _) = hashes, index_keys(hashes)
+
+    def rows(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """Where each key first lies among the indexed ones, or -1."""
+        rows = np.empty(len(hashes), np.int32)
+        _look_up(self.table, self.hashes, hashes, rows)
+        return rows
+
+
+class Index(KeyIndex):
     """A hash table of some words, to be kept: a join would build its own again at every call."""
 
     def __init__(self, words: pl.Series) -> None:
-        self.hashes = string_hashes(words)
-        self.table, _ = index_keys(self.hashes)
+        super().__init__(string_hashes(words))
 
     def rows_of(self, words: pl.Series) -> NDArray[np.int32]:
-        """Where each word first lies among the indexed ones, or -1."""
-        rows = np.empty(len(words), np.int32)
-        _look_up(self.table, self.hashes, string_hashes(words), rows)
-        return rows
+        return self.rows(string_hashes(words))

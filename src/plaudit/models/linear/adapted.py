@@ -5,9 +5,8 @@ from typing import ClassVar
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.special import expit
 
-from plaudit.models.base import Arrays
+from plaudit.models.base import Arrays, logistic
 from plaudit.models.contract import Verdicts
 from plaudit.models.corpus import Corpus
 from plaudit.models.fast import EVEN_MIX_LOG_ODDS, FastModel, built_in_fast
@@ -66,7 +65,7 @@ class Adapted(NBSVM):
         # The less the built-in model is heeded, the less its finding no opinion counts.
         is_faint = np.abs(learned) < FAINT_LOG_ODDS * min(self.built_in_share_, 1)
         no_opinion = calibration.verdicts(evidence).neutral & is_faint
-        return Verdicts(expit(log_odds), no_opinion | (np.abs(log_odds) < EVEN_MIX_LOG_ODDS))
+        return Verdicts(logistic(log_odds), no_opinion | (np.abs(log_odds) < EVEN_MIX_LOG_ODDS))
 
     def _span_weights(self, texts: TextBuffer) -> pl.DataFrame:
         built_in = self.built_in_.token_weights(texts)

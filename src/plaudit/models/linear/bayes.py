@@ -1,12 +1,16 @@
 """Naive Bayes, with add-one smoothing."""
 
-from typing import ClassVar
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from plaudit.models.linear.classic import ClassicLinear, class_totals
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class MultinomialNB(ClassicLinear):

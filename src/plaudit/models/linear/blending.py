@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
+
+from plaudit.models.base import logistic
 
 NEWTON_STEPS = 20
 
@@ -22,7 +23,7 @@ def fit_blend(
     costs = (2 / (1 / sizes).sum() / sizes)[positive.astype(np.intp)]
     blend, prior = np.zeros(len(columns)), np.diag(np.asarray(firmness))
     for _ in range(NEWTON_STEPS):
-        chances = expit(scores @ blend)
+        chances = logistic(scores @ blend)
         slope = scores.T @ (costs * (positive - chances)) + prior @ np.subtract(usual, blend)
         curve = (scores.T * (costs * chances * (1 - chances))) @ scores + prior
         blend += np.linalg.solve(curve, slope)

@@ -1,12 +1,13 @@
 """What naive Bayes and MaxEnt share: their features, and one weight for each."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from plaudit.errors import PlauditError
 from plaudit.models.base import Arrays, Method
@@ -14,13 +15,18 @@ from plaudit.models.corpus import Corpus
 from plaudit.models.linear.explaining import by_token
 from plaudit.models.linear.features import (
     FeatureSet,
+    KeyedWeights,
     feature_counts,
+    feature_keys,
     feature_places,
     information_gain,
 )
 from plaudit.models.storage import SavedModel
 from plaudit.models.tokenising import Segmentation, stop_word_hashes
 from plaudit.text.buffer import TextBuffer
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class ClassicLinear(Method):
@@ -45,7 +51,11 @@ class ClassicLinear(Method):
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
         self.stop_words_ = stop_word_hashes() if self.stop_words else np.empty(0, np.uint32)
-        keys, matrix = self._features(corpus)
+        counts = corpus.derive(feature_counts, self._feature_set())
+        keys, matrix = (
+            counts.keys,
+            counts.matrix if self.counts_repeats else presence(counts.matrix),
+        )
         # The columns are the whole corpus's: those that only other folds have must go.
         kept = np.zeros(len(keys), np.bool_)
         kept[matrix.indices] = True
@@ -56,20 +66,19 @@ class ClassicLinear(Method):
             having = class_totals(presence(matrix), members)[:, kept]
             gains = information_gain(having, sizes)
             kept[np.flatnonzero(kept)[np.argsort(-gains, kind="stable")[self.select :]]] = False
-        self.keys_ = keys[kept]
         shares = members * sizes.mean() / sizes if self.balanced else members
         weights = self._weigh(matrix if kept.all() else matrix[:, kept], shares)
-        self.weights_, self.bias_ = weights[:-1], weights[-1]
+        self.weights_, self.bias_ = KeyedWeights(keys[kept], weights[:-1]), weights[-1]
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
-        keys, matrix = self._features(corpus)
-        return matrix @ self._weights_of(keys) + self.bias_
+        keys = feature_keys(corpus, self._feature_set())
+        return self.weights_.totals(keys, self.counts_repeats) + self.bias_
 
     def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
         """The `row`, `start`, `end` (in bytes) and `weight` of each token."""
         corpus = Corpus(texts)
         places = feature_places(corpus, self._feature_set())
-        weight = pl.lit(pl.Series(self._weights_of(places["key"].to_numpy())))
+        weight = pl.lit(pl.Series(self.weights_.of(places["key"].to_numpy(writable=True))))
         repeats = 1 if self.counts_repeats else pl.len().over("row", "key")
         return by_token(corpus, places.with_columns(weight=weight / repeats), self.segmentation)
 
@@ -77,33 +86,25 @@ class ClassicLinear(Method):
         stop_words = tuple(self.stop_words_.tolist())
         return FeatureSet(self.segmentation, int(self.ngrams), self.phrases, stop_words)
 
-    def _features(self, corpus: Corpus) -> tuple[NDArray[np.uint64], csr_array]:
-        counts = corpus.derive(feature_counts, self._feature_set())
-        return counts.keys, counts.matrix if self.counts_repeats else presence(counts.matrix)
-
-    def _weights_of(self, keys: NDArray[np.uint64]) -> NDArray[np.float64]:
-        places = np.searchsorted(self.keys_, keys).clip(max=len(self.keys_) - 1)
-        return np.where(self.keys_[places] == keys, self.weights_[places], 0)
-
     def _arrays(self) -> Arrays:
         return {
-            "keys": self.keys_,
-            "weights": self.weights_,
+            "keys": self.weights_.keys,
+            "weights": self.weights_.weights,
             "bias": np.array([self.bias_]),
             "stop_words": self.stop_words_,
         }
 
     def _restore(self, saved: SavedModel) -> None:
-        self.keys_ = saved.array("keys", np.uint64, None)
-        self.weights_ = saved.array("weights", np.float64, len(self.keys_))
+        keys = saved.array("keys", np.uint64, None)
+        if not len(keys):
+            raise ValueError("there are no features")
+        self.weights_ = KeyedWeights(keys, saved.array("weights", np.float64, len(keys)))
         self.bias_ = saved.array("bias", np.float64, 1).item()
         self.stop_words_ = saved.array("stop_words", np.uint32, None)
-        if not len(self.keys_) or (self.keys_[1:] <= self.keys_[:-1]).any():
-            raise ValueError("keys are missing or out of order")
 
 
 def presence(matrix: csr_array) -> csr_array:
-    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
+    return type(matrix)((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def class_totals(matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:

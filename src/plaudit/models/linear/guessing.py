@@ -4,7 +4,6 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logit
 
 from plaudit.models.base import Arrays, Method
 from plaudit.models.corpus import Corpus
@@ -25,7 +24,8 @@ class RandomGuess(Method):
 
     def _log_odds(self, corpus: Corpus) -> NDArray[np.float64]:
         # The draw comes from the text, so that it is the same in any batch.
-        return logit(self.positive_share_) - logit(text_draws(corpus.buffer, self.random_state))
+        share, draws = self.positive_share_, text_draws(corpus.buffer, self.random_state)
+        return np.log(share / (1 - share) * (1 - draws) / draws)
 
     def _arrays(self) -> Arrays:
         return {"positive_share": self.positive_share_}

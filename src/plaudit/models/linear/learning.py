@@ -14,7 +14,7 @@ import numpy as np
 from numpy import float32
 from numpy.typing import NDArray
 
-from plaudit.models.corpus import Corpus
+from plaudit.models.corpus import Corpus, some_texts
 from plaudit.models.holdout import is_worth_refitting
 from plaudit.models.linear.hashed import (
     TABLE_BITS,
@@ -97,7 +97,7 @@ class Learner:
         texts, scores = self._texts, np.zeros(len(self._texts))
         for fold in folds:
             weights = self.learn(np.flatnonzero(~fold), recipe, head_start)
-            scores[fold] = weights.log_odds(texts.spans(texts.starts[fold], texts.ends[fold]))
+            scores[fold] = weights.log_odds(some_texts(texts, fold))
         if is_worth_refitting(folds):
             weights = self.learn(np.arange(len(texts)), recipe, head_start)
         return weights, scores
@@ -108,7 +108,7 @@ class Learner:
             return
         texts = self._texts
         for part in chunks(texts, rows):
-            found = distinct_features(Corpus(texts.spans(texts.starts[part], texts.ends[part])))
+            found = distinct_features(Corpus(some_texts(texts, part)))
             yield _Chunk(found.values, found.offsets, np.arange(len(part)), part)
 
 

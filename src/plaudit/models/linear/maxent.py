@@ -4,17 +4,21 @@ It is solved by dual coordinate descent (Yu, Huang and Lin 2011), which needs a 
 where there are far more features than reviews.
 """
 
+from __future__ import annotations
+
 import math
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from plaudit.errors import PlauditError
 from plaudit.models.linear.classic import ClassicLinear
 from plaudit.text.compiling import inlined, kernel
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # In log-odds. scikit-learn's default solver stops about ten times as far from the optimum.
 TOLERANCE, MOST_PASSES = 0.01, 1000

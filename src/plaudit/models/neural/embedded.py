@@ -35,7 +35,7 @@ class Embedded(Method):
 
     def check_settings(self) -> None:
         super().check_settings()
-        check_ranges(self.name, self.get_params())
+        check_ranges(self.name, self.settings())
 
     def word_vectors(self) -> WordVectors:
         """The vectors that this model reads reviews with, as training left them."""

@@ -50,7 +50,7 @@ def by_length(lengths: NDArray[Any], rows: int, tokens: int) -> list[NDArray[np.
 
 def make_batch(texts: Ragged, device: torch.device) -> Batch:
     lengths = texts.lengths
-    words, found = np.unique(np.append(NO_WORD, texts.values), return_inverse=True)
+    words, found = np.unique(np.append(np.int64(NO_WORD), texts.values), return_inverse=True)
     places = np.zeros((len(lengths), lengths.max(initial=1)), np.int64)
     places[np.arange(places.shape[1]) < lengths[:, None]] = found[1:]
     return Batch(*(torch.from_numpy(part).to(device) for part in (words[1:], places, lengths)))

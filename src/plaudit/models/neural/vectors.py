@@ -15,7 +15,8 @@ from plaudit.errors import PlauditError
 from plaudit.extras import require
 from plaudit.io.atomic import atomic_output
 from plaudit.models.neural.limits import MOST_DIMENSIONS
-from plaudit.models.tokenising import hash_words
+from plaudit.models.tokenising import hash_words, token_keys
+from plaudit.text.spans import KeyIndex
 
 NO_WORD = -1
 #: Google's news vectors have 900 million.
@@ -54,14 +55,13 @@ class WordVectors:
         return self.matrix[self.rows(hash_words([word]))[0]]
 
     @cached_property
-    def _index(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-        return np.unique(self.hashes, return_index=True)
+    def _index(self) -> KeyIndex:
+        # A word that holds no token has the hash 0, which no query must find.
+        return KeyIndex(token_keys(self.hashes) + (self.hashes == 0))
 
-    def rows(self, hashes: NDArray[np.uint32]) -> NDArray[np.int64]:
+    def rows(self, hashes: NDArray[np.uint32]) -> NDArray[np.int32]:
         """The first row that has each hash, or `NO_WORD`."""
-        known, firsts = self._index
-        places = np.searchsorted(known, hashes).clip(max=len(known) - 1)
-        return np.where((known[places] == hashes) & (hashes != 0), firsts[places], NO_WORD)
+        return self._index.rows(token_keys(hashes))
 
     def nearest(self, word: str, count: int = 10) -> pl.DataFrame:
         """The other words whose vectors are most like this one's, by their cosine."""

@@ -1,6 +1,7 @@
 """Counting the reviews in which a phrase stands near a positive or a negative anchor word."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +12,12 @@ from numpy.typing import NDArray
 
 from plaudit.io.reading import open_reviews
 from plaudit.models.corpus import Corpus
-from plaudit.models.phrases import Runs, find_phrases, run_table
+from plaudit.models.phrases import Runs, find_phrases
 from plaudit.models.prediction import whole_texts
 from plaudit.models.tokenising import tagged_words
-from plaudit.models.unsupervised.matching import find_listed, forms_of
+from plaudit.models.unsupervised.matching import SPACED, Forms, PhraseList
 from plaudit.text.buffer import TextBuffer
+from plaudit.text.matching import keys_of
 from plaudit.text.wordlists import language_file, word_lists
 from plaudit.text.words import LANGUAGES, Part, Words
 
@@ -33,6 +35,17 @@ class Anchors(NamedTuple):
     negative: tuple[str, ...] = ()
 
 
+def spell_out(words: Words, phrases: Runs) -> pl.Series:
+    """Each phrase as it is listed: its words' forms, with spaces if the language uses them."""
+    # Stems will not do here: "works" is praise, and "worked" is how a complaint begins.
+    forms = words.vocabulary["form"] + " " * (words.language == SPACED)
+    by_form = replace(words, vocabulary=forms.to_frame("stem"))
+    return keys_of(by_form, *phrases).str.strip_chars()
+
+
+_anchor_list = lru_cache(maxsize=8)(PhraseList)
+
+
 def _near(words: Words, phrases: Runs, anchors: Runs) -> NDArray[np.bool_]:
     """Whether each phrase has an anchor within `NEAR` words, not counting punctuation."""
     steps = (words.parts != Part.PUNCTUATION).astype(np.int64)
@@ -45,21 +58,21 @@ def _near(words: Words, phrases: Runs, anchors: Runs) -> NDArray[np.bool_]:
 
 
 def find_mentions(texts: TextBuffer, anchors: Anchors) -> pl.DataFrame:
-    """Each phrase and anchor: its `row`, `start`, `end`, and the columns of `HITS` as booleans."""
+    """Each phrase and anchor: its `row`, and the columns of `HITS` as booleans."""
     found = []
     for rows, words in tagged_words(texts):
         usual = word_lists(words.language, "phrases")
         positive, negative = (own or tuple(usual[side]) for side, own in anchors._asdict().items())
-        marks, entries = find_listed(words, positive + negative)
+        marks, entries, _ = _anchor_list(positive + negative, words.language).find(Forms.of(words))
         is_side = {"positive": entries < len(positive), "negative": entries >= len(positive)}
         phrases = find_phrases(words, "opinion")
         near = {
             side: _near(words, phrases, Runs(marks.firsts[mask], marks.ends[mask]))
             for side, mask in is_side.items()
         }
-        language, forms = pl.lit(words.language), forms_of(words, phrases).str.strip_chars()
+        language, forms = pl.lit(words.language), spell_out(words, phrases)
         for runs, phrase, sides in ((phrases, forms, near), (marks, pl.lit(ANCHORS), is_side)):
-            table = run_table(rows, words, runs)
+            table = pl.DataFrame({"row": rows[words.text_of(runs.firsts)]})
             found.append(table.with_columns(language=language, phrase=phrase, **sides))
     return pl.concat(found)
 

@@ -52,6 +52,11 @@ def shipped_tagger() -> HmmTagger:
     return HmmTagger.load(TAGGER_PATH)
 
 
+@cache
+def _penn_tags() -> TagSet:
+    return TagSet.by_prefix(shipped_tagger().tags, PENN_PARTS)
+
+
 @inlined
 def _is_digit(byte: np.uint8) -> bool:
     return bool(48 <= byte <= 57)
@@ -128,13 +133,18 @@ def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
     )
 
 
+def word_spans(texts: TextBuffer) -> tuple[TextBuffer, NDArray[np.int64]]:
+    """The words, and the number of each text's first one: all that needs no tagger."""
+    # Pages of this room that no word reaches are never given memory.
+    room = np.empty((2, np.add.reduce(texts.ends - texts.starts)), np.int64)
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    _split(texts.data, texts.starts, texts.ends, character_table(), room[0], room[1], offsets)
+    return texts.spans(room[0, : offsets[-1]], room[1, : offsets[-1]]), offsets
+
+
 def segment(texts: pl.Series) -> Words:
     buffer = TextBuffer.from_series(texts)
-    # Pages of this room that no word reaches are never given memory.
-    starts, ends = np.empty((2, len(buffer.data)), np.int64)
-    offsets = np.zeros(len(buffer) + 1, np.int64)
-    _split(buffer.data, buffer.starts, buffer.ends, character_table(), starts, ends, offsets)
-    spans = buffer.spans(starts[: offsets[-1]], ends[: offsets[-1]])
+    spans, offsets = word_spans(buffer)
     spellings, types = distinct_spans(spans)
     vocabulary = _vocabulary(spellings)
 
@@ -142,5 +152,4 @@ def segment(texts: pl.Series) -> Words:
     # The tagger has met no line break or emoji, and in reviews they end a sentence.
     is_stop = has_no_letter(vocabulary["form"]) & ~spellings.str.contains("^[!-~]$").to_numpy()
     tags = tagger.decode(spellings.set(pl.Series(is_stop), "."), types, offsets)
-    tag_set = TagSet.by_prefix(tagger.tags, PENN_PARTS)
-    return Words("en", buffer, offsets, spans, types, vocabulary, tags, tag_set)
+    return Words("en", buffer, offsets, spans, types, vocabulary, tags, _penn_tags())
