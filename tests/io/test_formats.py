@@ -5,6 +5,8 @@ import io
 import json
 import os
 import pickle
+import subprocess
+import sys
 import tempfile
 import zipfile
 from datetime import date, datetime
@@ -20,7 +22,7 @@ import xlwt
 import plaudit
 from plaudit.io import reading
 from plaudit.io.meaning import survey
-from plaudit.io.reading import open_reviews, texts_as_table
+from plaudit.io.reading import open_aloud, open_reviews, texts_as_table
 
 TEXTS = ["Quiet, and fast.", "It broke in a week.", "Does the job."]
 STARS = [5, 1, 4]
@@ -386,15 +388,13 @@ def test_scratch_copies_go_with_their_source(write, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("plaudit-*"))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows has no locale that names files in ASCII")
-def test_names_that_the_locale_cannot_decode(write, tmp_path, run_plaudit):
+def test_names_that_the_locale_cannot_decode(write, tmp_path):
     write(CSV, "~old/台灯.csv")
-    write(b"", "~old/cafe\u0301.parquet").write_bytes(pd.DataFrame(RECORDS).to_parquet())
+    write(pd.DataFrame(RECORDS).to_parquet(), "~old/cafe\u0301.parquet")
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    result = run_plaudit(
-        "convert", "~old", env=os.environ | locale | {"PYTHONIOENCODING": "cp1252"}
-    )
-    assert {line.rpartition(",")[2] for line in result.stdout.splitlines()[1:]} == {"台灯", "café"}
+    command = [sys.executable, "-c", "import plaudit; plaudit.convert('~old', 'all.parquet')"]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | locale, check=True)
+    assert set(pl.read_parquet(tmp_path / "all.parquet")["product"]) == {"台灯", "café"}
 
 
 def test_a_folder_of_different_files(write, tmp_path):
@@ -447,6 +447,14 @@ def test_tables_in_memory(make):
 def test_a_table_that_was_read_comes_through_unchanged(write):
     reviews = plaudit.read(write(CSV)).with_columns(stars=pl.lit(9.0), text=pl.lit("N/A"))
     assert plaudit.read(reviews).equals(reviews)
+
+
+def test_roles_are_found_among_many_other_columns():
+    others = {f"f{n}": [n + 5, n * 7, 3] if n % 2 else ["red", "blue", "red"] for n in range(200)}
+    table = pl.DataFrame(RECORDS).with_columns(**{k: pl.Series(v) for k, v in others.items()})
+    reviews = assert_read(table.with_columns(mood=pl.Series(["positive", "negative", "positive"])))
+    assert (reviews["label"].to_list(), reviews.columns[6:]) == ([1, 0, 1], list(others))
+    assert open_aloud(table, {}, words_only=True).columns == {"text": "text"}
 
 
 def test_a_clashing_column_is_kept(write):

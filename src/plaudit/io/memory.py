@@ -44,7 +44,9 @@ def as_frame(value: Any) -> pl.DataFrame | pl.Series:
         return value.collect()
     if _library(value) == "pandas" and hasattr(value, "columns"):
         names = distinct_names(map(str, value.columns))
-        return pl.DataFrame({n: _from_pandas(value.iloc[:, at]) for at, n in enumerate(names)})
+        return pl.DataFrame(
+            dict(zip(names, (_from_pandas(c) for _, c in value.items()), strict=True))
+        )
     if _library(value) == "pandas":
         return _from_pandas(value)
     try:

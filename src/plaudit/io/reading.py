@@ -52,7 +52,7 @@ class _Part:
 class ReviewSource:
     """Reviews whose columns have been chosen. Make one with `open_reviews`."""
 
-    def __init__(self, source: Any, options: ReadOptions) -> None:
+    def __init__(self, source: Any, options: ReadOptions, words_only: bool = False) -> None:
         self.name = "reviews"
         #: The input files, which no output may replace.
         self.paths: list[Path] = []
@@ -65,7 +65,7 @@ class ReviewSource:
         if all(isinstance(path, str | PathLike) for path in given):
             self._parts = self._open_files(given, options)
         else:
-            self._parts = [_open_table(as_frame(source), options)]
+            self._parts = [_open_table(as_frame(source), options, words_only)]
         for part in self._parts:
             for note in part.plan.notes:
                 self.note(note if len(self._parts) == 1 else f"{part.origin.name}: {note}")
@@ -179,19 +179,22 @@ def convert(source: Any, output: str | Path, **options: Any) -> None:
     write_table((batch.reviews for batch in reviews.batches()), output, inputs=reviews.paths)
 
 
-def open_aloud(source: Any, options: dict[str, Any]) -> ReviewSource:
-    """`open_reviews` for library calls: options by keyword, and notes logged as warnings."""
+def open_aloud(source: Any, options: dict[str, Any], *, words_only: bool = False) -> ReviewSource:
+    """`open_reviews` for library calls: options by keyword, and notes logged as warnings.
+
+    `words_only` spares a table in memory the search for any column but its text and title.
+    """
     known = [field.name for field in fields(ReadOptions)]
     if unknown := set(options) - set(known):
         raise PlauditError(f"There is no option {min(unknown)!r}. Use {', '.join(known)}.")
-    reviews = open_reviews(source, ReadOptions(**options))
+    reviews = ReviewSource(source, ReadOptions(**options), words_only)
     log = logging.getLogger("plaudit")
     log.info(reviews.describe())
     reviews.watch_notes(log.warning)
     return reviews
 
 
-def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
+def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions, words_only: bool) -> _Part:
     origin = PurePath("the table")
     is_text = isinstance(table, pl.Series) or (table.width == 1 and options == ReadOptions())
     if isinstance(table, pl.Series):
@@ -201,7 +204,8 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions) -> _Part:
     if is_text and table.dtypes[0] != pl.Struct:
         return _Part(found, rows, Plan({"text": table.columns[0]}), origin)
     check_columns(table.width, "The table")
-    return _Part(found, rows, make_plan(found, rows.frames(), str(origin), options), origin)
+    plan = make_plan(found, rows.frames(), str(origin), options, words_only=words_only)
+    return _Part(found, rows, plan, origin)
 
 
 def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:

@@ -71,7 +71,7 @@ def infer_types(data: bytes) -> Types:
 
 
 def _record_pattern(types: Types) -> str:
-    keys = defaultdict(list)
+    keys = defaultdict[str, list[str]](list)
     for key, dtype in types.items():
         keys[_value_pattern(dtype)] += map(pl.escape_regex, _spellings(key))
     members = "|".join(f"(?:{'|'.join(names)}) *: *{value}" for value, names in keys.items())

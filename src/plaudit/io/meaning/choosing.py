@@ -1,5 +1,6 @@
 """Giving each role to the column that suits it best, or that the user named."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -12,7 +13,7 @@ from plaudit.io.meaning import roles
 from plaudit.io.meaning.dates import depends_on_order, possible_orders
 from plaudit.io.meaning.labels import CLASS_NUMBERS, Coding, infer_coding
 from plaudit.io.meaning.plan import SCHEMA, Plan
-from plaudit.io.meaning.roles import Column
+from plaudit.io.meaning.sampling import Column
 from plaudit.io.meaning.stars import Scale, infer_scale, parse_rating, parse_scale
 from plaudit.io.meaning.survey import survey
 from plaudit.io.meaning.vocabulary import fold, words
@@ -31,9 +32,17 @@ class NoReviewsError(PlauditError):
 
 
 def make_plan(
-    table: Table, frames: Iterator[pl.DataFrame], name: str, options: ReadOptions
+    table: Table,
+    frames: Iterator[pl.DataFrame],
+    name: str,
+    options: ReadOptions,
+    *,
+    words_only: bool = False,
 ) -> Plan:
-    """`frames` are the table's chunks, of which only as many are read as it takes."""
+    """`frames` are the table's chunks, of which only as many are read as it takes.
+
+    With `words_only`, just the text and the title are chosen.
+    """
     head = [next(frames)]
     if options == ReadOptions() and SCHEMA.items() <= head[0].schema.items():
         return Plan({role: role for role in SCHEMA}, is_read=True, empty=head[0].clear())
@@ -42,7 +51,10 @@ def make_plan(
     if not head[0].width:
         raise NoReviewsError(f"{name} is empty. Export the reviews again.")
     chooser = _Chooser(flatten(pl.concat(head)), table, name, options)
-    plan = chooser.choose(map(flatten, chain(head, frames)))
+    text, plan = chooser.choose_words(), chooser.plan
+    if not words_only:
+        chooser.choose_others(text, map(flatten, chain(head, frames)))
+    plan.columns = {role: plan.columns[role] for role in SCHEMA if role in plan.columns}
     plan.empty, plan.has_rows = head[0].clear(), any(map(len, head))
     return plan
 
@@ -67,9 +79,10 @@ class _Chooser:
             if verdict not in taken:
                 del self.columns[verdict]
 
-    def choose(self, frames: Iterable[pl.DataFrame]) -> Plan:
-        text = self._choose_text()
-        text = self._choose_title(text)
+    def choose_words(self) -> Column:
+        return self._choose_title(self._choose_text())
+
+    def choose_others(self, text: Column, frames: Iterable[pl.DataFrame]) -> None:
         date = self._take("date", self._rank("date", roles.date_score))
         stars = self._rank("stars", roles.stars_score)[:_MOST_VERDICT_CANDIDATES]
         labels = self._rank("label", roles.label_score)[:_MOST_VERDICT_CANDIDATES]
@@ -89,11 +102,12 @@ class _Chooser:
                 f"left empty. Choose with --date-order {' or '.join(self.plan.orders)}."
             )
         self._take("product", self._rank("product", lambda c: roles.product_score(c, text)))
-        self.plan.columns = {r: self.plan.columns[r] for r in SCHEMA if r in self.plan.columns}
-        return self.plan
 
     def _choose_text(self) -> Column:
         candidates = [c for c in self.columns.values() if roles.text_promise(c.heading)]
+        named = [column for column in candidates if column.is_named]
+        if _leaves_no_doubt("text", (roles.text_score(c, c.most_variety) for c in named)):
+            candidates = named
         variety = max((c.variety for c in candidates if c.wordiness > 0.3), default=1)
         ranked = self._rank("text", lambda column: roles.text_score(column, variety))
         if not ranked and "text" not in self.fixed:
@@ -234,8 +248,11 @@ class _Chooser:
         if role in self.fixed:
             name = self.fixed[role]
             return [] if name is None else [(9.0, self.columns[name])]
-        scored = [(score(column), column) for column in self._free()]
-        return sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
+        free = self._free()
+        scored = [(score(column), column) for column in free if column.is_named]
+        if not _leaves_no_doubt(role, (figure for figure, _ in scored)):
+            scored += ((score(column), column) for column in free if not column.is_named)
+        return sorted((p for p in scored if p[0] > 0), key=lambda p: (-p[0], p[1].position))
 
     def _take(self, role: str, ranked: list[tuple[float, Column]]) -> Column | None:
         if not ranked:
@@ -270,6 +287,12 @@ class _Chooser:
             f"No column {wanted!r} in {self.name}; found {_listed(self.columns)}. "
             + (remedy or f"Name one of them with --{role}-column.")
         )
+
+
+def _leaves_no_doubt(role: str, scores: Iterable[float]) -> bool:
+    """Whether a named column scores so well that no unnamed one need be looked into."""
+    enough = roles.BEST_UNNAMED.get(role, math.inf) + _CLOSE.get(role, 0)
+    return any(score > enough for score in scores)
 
 
 def _own_verdicts(names: list[str]) -> list[str]:

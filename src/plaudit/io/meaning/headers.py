@@ -29,7 +29,7 @@ class Header:
     is_anonymous: bool
 
     def has(self, *senses: str) -> bool:
-        return any(sense in self.senses for sense in senses)
+        return any(sense in senses for sense in self.senses)
 
     def ends_with(self, *senses: str) -> bool:
         """All three languages put the main noun last: a "product review" is a review."""

@@ -67,8 +67,11 @@ class Plan:
             value = pl.Series([self.defaults.get(role)], dtype=SCHEMA[role])
             found[role] = value.new_from_index(0, frame.height)
         used = {name for role, name in self.columns.items() if role != "text" or not self.more_text}
-        others = make_way(pl.DataFrame({c.name: c for c in frame if c.name not in used}), SCHEMA)
-        return pl.DataFrame({role: found[role] for role in SCHEMA} | others.to_dict())
+        others = frame.clone()
+        for name in used:
+            others.drop_in_place(name)  # `drop` would take a name such as * for a pattern.
+        reviews = pl.DataFrame({role: found[role] for role in SCHEMA})
+        return reviews.hstack(make_way(others, SCHEMA)) if others.width else reviews
 
     def _read(self, role: str, frame: pl.DataFrame, misses: Misses) -> pl.Series:
         column = frame[self.columns[role]]

@@ -4,80 +4,27 @@ A score of zero rules a column out. Scores only rank the columns of one table.
 """
 
 import math
-import re
-from collections import Counter
-from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
-from itertools import compress, islice
+from itertools import islice
 
 import polars as pl
 
 from plaudit.io.columns import as_text
-from plaudit.io.meaning.cells import count_words, is_sentence, shape
+from plaudit.io.meaning.cells import shape
 from plaudit.io.meaning.dates import possible_orders, read_dates
 from plaudit.io.meaning.headers import Header, read_header
 from plaudit.io.meaning.labels import is_polar, parse_label
+from plaudit.io.meaning.sampling import SAMPLE_CELLS, Column
 from plaudit.io.meaning.stars import parse_rating
 from plaudit.io.meaning.text import own_words
 from plaudit.io.meaning.vocabulary import fold, words
 
-_SAMPLE_CELLS = 100
 # A column with one of these in its header is about something other than the review.
 _BESIDE = ("reply", "id", "link", "count", "other")
 _PARTS = ("liked", "disliked", "followup")
-
-
-class Column:
-    """A column's header and a spread of its cells."""
-
-    def __init__(self, values: pl.Series, position: int, caption: str) -> None:
-        self.name, self.values, self.position = values.name, values, position
-        self.heading = f"{self.name} {caption}".strip()
-        header = read_header(self.name)
-        self.header = header if header.is_familiar and not caption else read_header(self.heading)
-
-    @cached_property
-    def sample(self) -> pl.Series:
-        filled = self.values.drop_nulls()
-        cells = filled if len(filled) < _SAMPLE_CELLS else filled.gather(_spread(len(filled)))
-        return as_text(cells) if cells.dtype.is_integer() else own_words(cells).drop_nulls()
-
-    @cached_property
-    def cells(self) -> list[str]:
-        return self.sample.to_list()
-
-    @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(self.cells)
-
-    def share(self, test: Callable[[str], object]) -> float:
-        passed = compress(self._counts.values(), map(test, self._counts))
-        return sum(passed) / max(1, len(self.cells))
-
-    @cached_property
-    def wordiness(self) -> float:
-        if self.values.dtype.is_numeric() or self.values.dtype.is_temporal():
-            return 0
-        return self.share(lambda cell: shape(cell) == "words")
-
-    @cached_property
-    def mean_words(self) -> float:
-        return sum(map(count_words, self.cells)) / max(1, len(self.cells))
-
-    @property
-    def variety(self) -> int:
-        return len(self._counts)
-
-    @property
-    def filled(self) -> float:
-        return 1 - self.values.null_count() / max(1, len(self.values))
-
-
-@lru_cache(maxsize=8)
-def _spread(count: int) -> pl.Series:
-    """Uneven steps, so that a column that repeats in a cycle shows more than one value."""
-    step = count // _SAMPLE_CELLS + 1
-    return pl.Series(at + at // step % step for at in range(0, count - step + 1, step))
+#: The most that a column can score by its cells, under a header that says nothing.
+BEST_UNNAMED = {"text": 5.6, "stars": 1.5, "date": 4.2}
+_GLANCE_CELLS = 8
+_CLASS_NUMBERS = (-1, 0, 1, 2, 4)
 
 
 def text_promise(name: str) -> float:
@@ -116,7 +63,7 @@ def text_score(column: Column, most_variety: int) -> float:
     is_prose = column.mean_words >= 2 and (
         variety >= 0.5 or column.mean_words >= 5 or column.variety == len(column.cells)
     )
-    sentences = column.share(is_sentence)
+    sentences = column.sentences
     if promise < 2.5 and not is_prose and sentences < 0.3:
         return 0
     if (
@@ -126,9 +73,9 @@ def text_score(column: Column, most_variety: int) -> float:
         and not column.header.is_anonymous
     ):
         return 0  # Names of people or places.
-    is_choice = column.share(_is_verdict) > 0.8
+    is_choice = column.verdicts > 0.8
     looks = 0.6 * math.log(1 + min(column.mean_words, 30)) + 1.5 * variety + sentences / 2
-    looks += 2 * (column.name == "text") - 3 * column.share(_is_courteous)
+    looks += 2 * (column.name == "text") - 3 * column.courtesies
     return max(0.2, promise + looks + column.filled / 2) * (0.2 if is_choice else 1)
 
 
@@ -137,7 +84,7 @@ def is_part(column: Column) -> bool:
     if not column.header.has(*_PARTS) or not _promise(column.header):
         return False
     is_free = column.variety > len(column.cells) / 3 or not column.header.is_question
-    is_words = not column.cells or (column.wordiness > 0.5 and column.share(_is_verdict) < 0.8)
+    is_words = not column.cells or (column.wordiness > 0.5 and column.verdicts < 0.8)
     return is_words and is_free
 
 
@@ -145,7 +92,7 @@ def title_score(column: Column, text: Column) -> float:
     header = column.header
     if header.is_anonymous and text.header.is_anonymous and text.mean_words > column.mean_words:
         is_varied = column.variety > 0.6 * text.variety and column.mean_words > 2
-        is_varied = is_varied and column.share(_is_verdict) < 0.8
+        is_varied = is_varied and column.verdicts < 0.8
         return float(column.wordiness > 0.8 and is_varied and column.position + 1 == text.position)
     if not header.has("title") or header.has(*_BESIDE, "author", "person", "date", "stars"):
         return 0
@@ -158,6 +105,8 @@ def title_score(column: Column, text: Column) -> float:
 
 def product_score(column: Column, text: Column) -> float:
     header = column.header
+    if not column.is_named:
+        return 0
     if header.has("reply") and header.ends_with("name"):
         return 0.5  # The seller's name.
     if header.is_question:
@@ -243,6 +192,8 @@ def label_score(column: Column) -> float:
         not header.is_question and header.has("reply", "id", "link", "date")
     ):
         return 0
+    if not column.is_named and not _starts_with_a_label(column):
+        return 0
     is_named = header.has("label", "approval") or header.senses == ("liked",)
     if not column.cells:
         return 0.3 * (header.senses == ("label",) and header.is_familiar)
@@ -262,6 +213,15 @@ def label_score(column: Column) -> float:
     return float(header.is_anonymous and is_number and not _counts_rows(column))
 
 
+def _starts_with_a_label(column: Column) -> bool:
+    """A glance, which spares sampling each column of a wide table."""
+    values = column.values.drop_nulls() if column.values.has_nulls() else column.values
+    if values.dtype.is_temporal():
+        return False
+    labels = [parse_label(str(cell)) for cell in values.slice(0, _GLANCE_CELLS).to_list()]
+    return sum(isinstance(x, str) or x in _CLASS_NUMBERS for x in labels) >= len(labels) / 4
+
+
 def may_count_votes(column: Column) -> bool:
     """Beside a rating, numbers under "thumbs up" are other readers' votes."""
     return column.header.has("approval") and column.share(lambda cell: cell.isdigit()) > 0.5
@@ -276,22 +236,8 @@ def stated_top(column: Column) -> str | None:
 def is_within(part: Column, whole: Column) -> bool:
     """Whether each review already holds its part, as in a file that plaudit converted."""
     pairs = zip(own_words(part.values, is_answer=True), as_text(whole.values), strict=True)
-    found = [piece in (text or "") for piece, text in islice(pairs, _SAMPLE_CELLS) if piece]
+    found = [piece in (text or "") for piece, text in islice(pairs, SAMPLE_CELLS) if piece]
     return bool(found) and all(found)
-
-
-def _is_courteous(cell: str) -> bool:
-    return bool(_courtesies().search(fold(cell[:200]).replace("’", "'")))
-
-
-@cache
-def _courtesies() -> re.Pattern[str]:
-    return re.compile("|".join(map(re.escape, words("courtesies"))))
-
-
-def _is_verdict(cell: str) -> bool:
-    rating = parse_rating(cell)
-    return parse_label(cell) is not None or (rating is not None and rating.form != "loose")
 
 
 def _repeats(column: Column, text: Column) -> bool:
