@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -45,6 +46,14 @@ def test_one_text_with_its_reasons(run_plaudit):
     )
     assert (verdict["language"], verdict["sentiment"]) == ("en", "negative")
     assert "useless" in verdict["evidence"][0]["words"]
+
+
+def test_an_ascii_locale_and_a_legacy_pipe(run_plaudit):
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    environment = os.environ | locale | {"PYTHONIOENCODING": "cp1252"}
+    printed = run_plaudit("predict", "--text", "质量太差了", "--json", env=environment).stdout
+    verdict = json.loads(printed)
+    assert (verdict["text"], verdict["sentiment"]) == ("质量太差了", "negative")
 
 
 def test_a_text_cannot_drive_the_terminal(run_plaudit):

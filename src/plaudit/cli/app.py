@@ -25,6 +25,9 @@ from plaudit.cli.train import train
 from plaudit.cli.vectors import vectors
 from plaudit.errors import PlauditError
 
+# Imports make many objects and no garbage. At Python's own rate, looking costs a tenth of a second.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 app = App(
     name="plaudit",
     help="How customers feel, what they praise and what they complain about.",
@@ -52,6 +55,10 @@ for place, (command, usage) in enumerate(_USAGES.items()):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None and sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        # No Chinese or Japanese argument or file name has a meaning in such a locale.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal shows only its own encoding. Files and pipes get UTF-8 in any locale.

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -21,7 +22,7 @@ MOST_PHRASES = 20
 
 def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) -> None:
     text = without_surrogates(text)
-    verdict = {"text": text} | score_strings([text], model)[0]
+    verdict: dict[str, Any] = {"text": text} | score_strings([text], model)[0]
     if explained:
         scored = pl.Series([text if verdict["sentiment"] else None], dtype=pl.String)
         verdict["evidence"] = weighed_words(scored, model).drop("review").to_dicts()
