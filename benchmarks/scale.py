@@ -1,9 +1,11 @@
 """Memory and time on millions of reviews, on one machine and on Ray. Needs Linux.
 
-python -m benchmarks.scale [convert predict report cluster accurate]
+python -m benchmarks.scale [convert predict report train cluster accurate]
 """
 
 import os
+import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,26 +16,48 @@ import polars as pl
 
 import plaudit
 from benchmarks.measuring import show, timed
-from benchmarks.training import peak_own_memory, write_many
+from training.corpora import corpus
 
 REVIEWS = 6_000_000
 #: Enough for a report to take a minute on two cores.
 CLUSTER_REVIEWS = 3_000_000
-OUTPUTS = {"convert": "out.parquet", "predict": "out.parquet", "report": "out.json"}
+SETS = ("en/android_apps", "en/pros_cons", "en/social_apps", "zh/shopping", "ja/music_apps")
+ROWS_A_PART = 200_000
+OUTPUTS = {
+    "convert": "out.parquet",
+    "predict": "out.parquet",
+    "report": "out.json",
+    "train": "out.plaudit",
+}
 
 
 def write_export(folder, count):
-    """The reviews that `train` is measured on, as one CSV file with stars, dates and products."""
-    (parts := folder / "parts").mkdir()
-    write_many(parts, count)
+    """Short reviews in a CSV file. Each has a word of its own, so the vocabulary grows."""
+    rows = pl.concat(corpus(name).drop_nulls("label").select("text", "label") for name in SETS)
     chance = pl.col("text").hash()
-    pl.scan_parquet(parts).select(
-        "text",
-        stars=1 + 3 * pl.col("label") + (chance % 2).cast(pl.Int8),
-        date=date(2023, 1, 1) + pl.duration(days=chance // 2 % 1000),
-        product=pl.format("Item {}", chance // 2000 % 5000),
-    ).sink_csv(export := folder / "reviews.csv")
+    with (export := folder / "reviews.csv").open("wb") as file:
+        for part in range(count // ROWS_A_PART):
+            word = pl.int_range(pl.len()).hash(part).cast(pl.String).str.head(9)
+            some = rows.sample(ROWS_A_PART, with_replacement=True, seed=part)
+            some.with_columns(text=pl.col("text") + " " + word).select(
+                "text",
+                stars=1 + 3 * pl.col("label") + (chance % 2).cast(pl.Int8),
+                date=date(2023, 1, 1) + pl.duration(days=chance // 2 % 1000),
+                product=pl.format("Item {}", chance // 2000 % 5000),
+            ).write_csv(file, include_header=not part)
     return export
+
+
+def peak_own_memory(command):
+    """Run a command, and return its most memory in GB, mapped files aside."""
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text()
+            peak = max([peak, *map(int, re.findall(r"RssAnon:\s*(\d+)", status))])
+            time.sleep(0.02)
+    assert process.returncode == 0
+    return peak / 1e6
 
 
 def run(command, export, output, *options):

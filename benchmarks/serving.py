@@ -1,6 +1,6 @@
-"""`plaudit serve` beside an empty FastAPI endpoint, and under a minute of load.
+"""`plaudit serve` under a minute of load, and while it makes a report.
 
-Run as `python -m benchmarks.serving`. Both servers are started here, on loopback.
+Run as `python -m benchmarks.serving`. The server is started here, on loopback.
 """
 
 import asyncio
@@ -21,9 +21,10 @@ from fastapi import FastAPI
 from benchmarks.measuring import show
 from benchmarks.samples import sample
 
-ROUNDS, ROUND_SECONDS, LOAD_SECONDS, CONNECTIONS = 3, 1.5, 60, 64
+LOAD_SECONDS, CONNECTIONS = 60, 64
 REPORT_COPIES = 60
 
+#: The baseline in `benchmarks.speed`.
 empty = FastAPI()
 
 
@@ -81,24 +82,6 @@ def figures(waits, errors):
     return {"requests": len(waits), "errors": errors, "median ms": median, "99% ms": tail}
 
 
-async def rates(servers, requests, connections):
-    """The best round of each server, taken in turn. Processor time shows through others' noise."""
-    rate, cost = dict.fromkeys(servers, 0), dict.fromkeys(servers, np.inf)
-    for _ in range(ROUNDS):
-        for name, (process, port) in servers.items():
-            before = sum(process.cpu_times()[:2])
-            waits, errors = await load(port, requests, connections, lasting(ROUND_SECONDS))
-            assert not errors
-            rate[name] = max(rate[name], round(len(waits) / ROUND_SECONDS))
-            cost[name] = min(cost[name], (sum(process.cpu_times()[:2]) - before) / len(waits))
-    return {
-        "connections": connections,
-        **{f"{name}, a second": rate[name] for name in servers},
-        "ratio": rate["plaudit"] / rate["empty"],
-        **{f"{name}, CPU µs": round(cost[name] * 1e6) for name in servers},
-    }
-
-
 async def endurance(process, port, requests):
     loading = asyncio.create_task(load(port, requests, CONNECTIONS, lasting(LOAD_SECONDS)))
     memory = {}
@@ -125,15 +108,9 @@ async def main():
     texts = sets["text"].shuffle(seed=0).to_list()
     bodies = (json.dumps({"texts": [text]}, ensure_ascii=False).encode() for text in texts)
     requests = [request("/predict", "application/json", body) for body in bodies]
-    baseline = "benchmarks.serving:empty", "--no-access-log", "--no-proxy-headers"
-    with (
-        started("uvicorn", *baseline, "--no-server-header", "--port") as theirs,
-        started("plaudit", "serve", "--port") as ours,
-    ):
-        servers = {"empty": theirs, "plaudit": ours}
-        show([await rates(servers, requests, n) for n in (1, CONNECTIONS)], decimals=2)
-        show([await endurance(*ours, requests)])
-        show([await beside_a_report(ours[1], requests, texts)], decimals=2)
+    with started("plaudit", "serve", "--port") as (process, port):
+        show([await endurance(process, port, requests)])
+        show([await beside_a_report(port, requests, texts)], decimals=2)
 
 
 if __name__ == "__main__":

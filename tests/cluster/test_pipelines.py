@@ -27,7 +27,7 @@ SCORES = ["language", "sentiment", "p_positive"]
 
 def recipe(heading, **names):
     page = PAGE.read_text(encoding="utf-8")
-    exec(re.search(rf"### {heading}\n.*?```python\n(.*?)```", page, re.DOTALL)[1], names)
+    exec(re.search(rf"### {heading}\n.*?```py\w+\n(.*?)```", page, re.DOTALL)[1], names)
     return names
 
 
@@ -60,16 +60,21 @@ def test_the_expression_in_groups():
     assert dict(table.group_by("shop").agg(liked).rows()) == {"a": 2, "b": 0}
 
 
-def test_polars_recipe(sample, tmp_path, monkeypatch):
+@pytest.fixture
+def examples(sample, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pl.read_csv(sample).write_parquet("reviews.parquet")
+    shutil.copytree(sample.parent, "examples")
+
+
+def test_polars_recipe(examples, sample):
     recipe("Polars")
-    assert_frame_equal(pl.read_parquet("scored.parquet"), plaudit.predict(Path("reviews.parquet")))
+    assert_frame_equal(pl.read_parquet("scored.parquet"), plaudit.predict(pl.read_csv(sample)))
 
 
-def test_pandas_recipe():
+def test_pandas_recipe(monkeypatch):
     index = [7, 7, 5, 4, 3, 2, 1]
-    scored = recipe("pandas", reviews=pd.DataFrame({"text": TEXTS}, index))["scored"]
+    monkeypatch.setattr(pd, "read_csv", lambda _: pd.DataFrame({"text": TEXTS}, index))
+    scored = recipe("pandas")["scored"]
     assert scored.index.tolist() == index
     assert_frame_equal(pl.from_pandas(scored), plaudit.predict(TEXTS))
 
