@@ -43,6 +43,7 @@ def report(
     *,
     model: ModelSource = "fast",
     by: str | None = None,
+    only: str | None = None,
     since: Day = None,
     until: Day = None,
     topics: str | Path | None = None,
@@ -53,14 +54,14 @@ def report(
     """Say how customers feel, what they praise, what they complain about and what that costs.
 
     `reviews` is anything that `read` takes, or a list of texts. `by` names the column to compare
-    by (the product, by default). `since` and `until` are dates, months or years, both included.
-    `topics` is a file that names, merges and hides topics. The report's own words are in
-    `report_language` (`en`, `zh` or `ja`), or else in the language of most reviews. `cluster` is
-    as for `predict`.
+    by (the product, by default), and `only` keeps one of its values. `since` and `until` are
+    dates, months or years, both included. `topics` is a file that names, merges and hides topics.
+    The report's own words are in `report_language` (`en`, `zh` or `ja`), or else in the language
+    of most reviews. `cluster` is as for `predict`.
     """
     from plaudit.reporting.scope import Scope  # `predict` does not wait for reporting to load.
 
-    scope = Scope.parse(by, since, until)
+    scope = Scope.parse(by, since, until, only)
     is_files = isinstance(reviews, str) or _lists_files(reviews)
     source = open_aloud(reviews if is_files else texts_as_table(reviews), read_options)
     return run_report(source, model, scope, topics, report_language, cluster)

@@ -52,8 +52,8 @@ def score_reviews(reviews: pl.DataFrame, model: Model) -> pl.DataFrame:
     languages, sentiments, p_positive = _score(TextBuffer.from_series(whole_texts(reviews)), model)
     return pl.DataFrame(
         [
-            LANGUAGE_NAMES.gather(languages),
-            SENTIMENT_NAMES.gather(sentiments),
+            LANGUAGE_NAMES[languages],
+            SENTIMENT_NAMES[sentiments],
             pl.Series("p_positive", p_positive, nan_to_null=True),
         ]
     )

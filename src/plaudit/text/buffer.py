@@ -24,7 +24,8 @@ class TextBuffer:
     @classmethod
     def from_series(cls, texts: pl.Series) -> Self:
         """Read Arrow's buffers, making no Python string. A null becomes an empty text."""
-        array = texts.fill_null("").to_arrow(compat_level=pl.CompatLevel.oldest())
+        texts = texts.fill_null("") if texts.has_nulls() else texts
+        array = texts.to_arrow(compat_level=pl.CompatLevel.oldest())
         assert array.type == pa.large_string()
         _, offset_buffer, data = array.buffers()
         offsets = np.frombuffer(offset_buffer, np.int64, len(array) + 1, array.offset * 8).copy()

@@ -172,4 +172,4 @@ def language_codes(texts: TextBuffer) -> NDArray[np.uint8]:
 
 def detect_languages(texts: pl.Series) -> pl.Series:
     """`en`, `zh`, `ja`, `other`, or null for a text with no letters."""
-    return LANGUAGE_NAMES.gather(language_codes(TextBuffer.from_series(texts)))
+    return LANGUAGE_NAMES[language_codes(TextBuffer.from_series(texts))]
