@@ -1,14 +1,16 @@
 """How kernels are compiled."""
 
+import gc
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import event
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.types import unliteral
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,6 +23,11 @@ _SETTINGS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
+_COMPILING = "Compiling this step for this computer. That happens once."
+_ALWAYS_COMPILING = (
+    "There is no folder to keep compiled code in, so every run compiles. "
+    "Set NUMBA_CACHE_DIR to a writable one."
+)
 
 
 @cache
@@ -33,8 +40,8 @@ def _last_edited(function: Callable[..., Any]) -> float:
 
 
 @cache
-def _announce_compiling() -> None:
-    logging.getLogger(__name__).info("Compiling for this computer. Later runs skip this.")
+def _say_once(message: str) -> None:
+    logging.getLogger(__name__).info(message)
 
 
 class _KernelCache(FunctionCache):
@@ -43,7 +50,7 @@ class _KernelCache(FunctionCache):
         with self._guard_against_spurious_io_errors():
             compiled = self._load_overload(sig, target_context)
             if compiled is None:
-                _announce_compiling()
+                _say_once(_COMPILING)
             return compiled
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
@@ -51,24 +58,59 @@ class _KernelCache(FunctionCache):
         return super()._index_key(sig, codegen), _last_edited(self._py_func)
 
 
+class _NoCache(NullCache):
+    def load_overload(self, sig: Any, target_context: Any) -> None:
+        _say_once(_ALWAYS_COMPILING)
+
+
+class _PausedCollection(event.Listener):
+    """Compiling makes millions of objects and frees few, so looking for garbage is wasted time."""
+
+    depth, was_collecting = 0, True
+
+    def on_start(self, event: Any) -> None:
+        if not self.depth:  # Numba compiles in one thread at a time.
+            self.was_collecting = gc.isenabled()
+            gc.disable()
+        self.depth += 1
+
+    def on_end(self, event: Any) -> None:
+        self.depth -= 1
+        if not self.depth and self.was_collecting:
+            gc.enable()
+
+
+event.register("numba:compile", _PausedCollection())
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL while running, and keep the result on disk.
 
     A kernel cannot make or return an array: its caller passes in the room that it needs.
     """
-    compiled = numba.njit(nogil=True, **_SETTINGS)(function)
-    with suppress(RuntimeError):  # Neither the package's folder nor the user's cache is writable.
+    # Left unset, `forceinline` is inherited from whichever function calls the kernel first.
+    compiled = numba.njit(nogil=True, forceinline=False, **_SETTINGS)(function)
+    try:
         compiled._cache = _KernelCache(function)
+    except RuntimeError:  # Neither the package's folder nor the user's cache is writable.
+        compiled._cache = _NoCache()
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """Compile into each kernel that calls it, so that a hot loop pays for no call."""
-    settings: dict[str, Any] = _SETTINGS | {"forceinline": True, "no_cpython_wrapper": True}
-    return cast(Function, numba.njit(**settings)(function))
+    return _called_by_kernels(function, forceinline=True)
 
 
 def summing(function: Function) -> Function:
     """For a loop that may add floats in any order, which lets it add several at a time."""
-    reordering = {"fastmath": {"contract", "reassoc", "nnan", "nsz"}, "no_cpython_wrapper": True}
-    return cast(Function, numba.njit(**_SETTINGS | reordering)(function))
+    return _called_by_kernels(function, fastmath={"contract", "reassoc", "nnan", "nsz"})
+
+
+def _called_by_kernels(function: Function, **settings: Any) -> Function:
+    settings["no_cpython_wrapper"] = True
+    compiled: Any = numba.njit(**_SETTINGS | settings)(function)
+    # Numba would compile it again for each constant that it is called with.
+    resolve = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: resolve([*map(unliteral, types)], named)
+    return cast(Function, compiled)
