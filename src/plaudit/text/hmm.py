@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
+from math import prod
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +29,7 @@ RARE_WORD_COUNT = 10
 FEWEST_SUFFIX_WORDS = 4
 # How many sightings a shorter suffix's evidence is worth to a suffix, and a suffix's to a word.
 SUFFIX_SMOOTHING, WORD_SMOOTHING = 4.0, 0.3
+MOVE_SMOOTHING = 0.1
 # Decoding weighs only a word's likeliest tags, which is what makes it quick.
 MOST_CANDIDATES, SMALLEST_CHANCE = 4, 0.004
 
@@ -106,25 +109,26 @@ class HmmTagger:
     @classmethod
     def train(cls, sentences: Iterable[Sequence[tuple[str, str]]]) -> Self:
         """Learn from sentences of `(word, tag)` pairs, with up to 255 different tags."""
-        rows = [(*pair, at == 0) for sentence in sentences for at, pair in enumerate(sentence)]
-        words, tag_names, begins = pl.DataFrame(rows, orient="row").get_columns()
-        names = tag_names.unique().sort()
-        tags = Index(names).rows_of(tag_names)
+        sentences = [sentence for sentence in sentences if sentence]
+        pairs = list(chain.from_iterable(sentences))
+        (spellings, types), (names, tags) = (
+            _distinct(list(map(itemgetter(part), pairs))) for part in (0, 1)
+        )
+        names, tags = names.sort(), names.rank().to_numpy().astype(np.int32)[tags] - 1
+        first_tags = tags[np.cumsum([0, *map(len, sentences)])[:-1]]
 
         # A sentence follows the last one's end too, so that a text may hold many.
-        pairs = np.full((len(names) + 1, len(names)), 0.1)
-        np.add.at(pairs, (tags[:-1], tags[1:]), 1)
-        np.add.at(pairs[-1], tags[begins], 1)
-        transitions = np.log(pairs / pairs.sum(axis=1, keepdims=True))
+        moves = _count_tags(tags[:-1], tags[1:], (len(names) + 1, len(names))) + MOVE_SMOOTHING
+        moves[-1] += np.bincount(first_tags, minlength=len(names))
+        transitions = np.log(moves / moves.sum(axis=1, keepdims=True))
 
         prior = np.bincount(tags) / len(tags)
-        clues, chances = _tag_chances(words, tags, prior)
-        candidates = np.argsort(-chances, axis=1, kind="stable")[:, :MOST_CANDIDATES]
-        chances = np.take_along_axis(chances, candidates, axis=1)
+        clues, chances = _tag_chances(spellings, types, tags, prior)
+        candidates, chances = _take_likeliest(chances)
         likely = chances >= np.minimum(SMALLEST_CHANCE, chances[:, :1])
         emissions = np.where(likely, np.log(chances / prior[candidates]), -np.inf)
         weights = (emissions.astype(np.float32), transitions.astype(np.float32))
-        return cls(tuple(names), clues, candidates.astype(np.uint8), *weights)
+        return cls(tuple(names), clues, candidates, *weights)
 
     @cached_property
     def _index(self) -> Index:
@@ -148,9 +152,8 @@ class HmmTagger:
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         """The tags of sentences that are already split into words."""
-        words = pl.Series(list(chain.from_iterable(sentences)), dtype=pl.String)
         offsets = np.cumsum([0, *map(len, sentences)])
-        decoded = self.decode(*distinct_spans(TextBuffer.from_series(words)), offsets)
+        decoded = self.decode(*_distinct(list(chain.from_iterable(sentences))), offsets)
         tags = np.array(self.tags, object)[decoded].tolist()
         return [tags[first:end] for first, end in pairwise(offsets.tolist())]
 
@@ -172,31 +175,61 @@ class HmmTagger:
         return cls(tuple(tags), pl.Series(clues), saved["candidates"], *weights)
 
 
+def _distinct(words: list[str]) -> tuple[pl.Series, NDArray[np.int32]]:
+    return distinct_spans(TextBuffer.from_series(pl.Series(words, dtype=pl.String)))
+
+
+def _count_tags(
+    rows: NDArray[np.int32], tags: NDArray[np.int32], shape: tuple[int, int]
+) -> NDArray[np.int64]:
+    return np.bincount(rows * np.int64(shape[1]) + tags, minlength=prod(shape)).reshape(shape)
+
+
+def _take_likeliest(chances: NDArray[np.float64]) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
+    """Each row's likeliest columns and their chances, which are struck out of it."""
+    rows, columns, values = np.arange(len(chances)), [], []
+    for _ in range(min(MOST_CANDIDATES, chances.shape[1])):
+        columns.append(chances.argmax(axis=1))
+        values.append(chances[rows, columns[-1]])
+        chances[rows, columns[-1]] = -1
+    return np.column_stack(columns).astype(np.uint8), np.column_stack(values)
+
+
 def _tag_chances(
-    words: pl.Series, tags: NDArray[np.int32], prior: NDArray[np.float64]
+    spellings: pl.Series,
+    types: NDArray[np.int32],
+    tags: NDArray[np.int32],
+    prior: NDArray[np.float64],
 ) -> tuple[pl.Series, NDArray[np.float64]]:
     """Every clue with P(tag | clue), each smoothed towards the less telling clue before it."""
-    *suffixes, lower = _clues(words)
-    rare = lower.to_frame().select(pl.len().over("word") <= RARE_WORD_COUNT).to_series().to_numpy()
-    known, chances = pl.Series([""]), prior[np.newaxis]
-    for level, clues in enumerate([*suffixes, lower]):
-        is_word = clues is lower
-        seen = np.flatnonzero(rare | is_word)
-        distinct = clues.gather(seen).unique(maintain_order=True)
-        rows = Index(distinct).rows_of(clues.gather(seen))
-        counts = np.zeros((len(distinct), len(prior)))
-        np.add.at(counts, (rows, tags[seen]), 1)
+    *suffixes, lower = _clues(spellings)
+    words, word_of = distinct_spans(TextBuffer.from_series(lower))
+    is_rare = (np.bincount(word_of[types]) <= RARE_WORD_COUNT)[word_of[types]]
+    rare_types, rare_tags = types[is_rare], tags[is_rare]
 
-        example = np.empty(len(distinct), np.int64)
-        example[rows] = seen
-        # A word's first sighting may have had a capital, so its suffix is read in lower case.
-        before = _clues(distinct)[:-1] if is_word else [s.gather(example) for s in suffixes[:level]]
-        index = Index(known)
-        counts += (WORD_SMOOTHING if is_word else SUFFIX_SMOOTHING) * (
-            chances[_most_telling(before, index)] if before else prior
-        )
-        sightings = np.bincount(rows, minlength=len(distinct))
-        kept = (is_word | (sightings >= FEWEST_SUFFIX_WORDS)) & (index.rows_of(distinct) < 0)
-        known = pl.concat([known, distinct.filter(kept)])
-        chances = np.concatenate([chances, (counts / counts.sum(axis=1, keepdims=True))[kept]])
+    known, chances = pl.Series([""]), prior[np.newaxis]
+
+    def learn(clues: pl.Series, counts: NDArray[np.int64], expected: NDArray[np.float64]) -> None:
+        nonlocal known, chances
+        smoothed = counts + expected
+        known = pl.concat([known, clues])
+        chances = np.concatenate([chances, smoothed / smoothed.sum(axis=1, keepdims=True)])
+
+    fallbacks = np.zeros(len(spellings), np.int32)  # The row of each spelling's best clue so far.
+    for suffix in suffixes:
+        clues, clue_of = distinct_spans(TextBuffer.from_series(suffix))
+        rows = clue_of[rare_types]
+        is_new = np.bincount(rows, minlength=len(clues)) >= FEWEST_SUFFIX_WORDS
+        is_new &= Index(known).rows_of(clues) < 0  # A short word is all of several suffixes.
+        before = np.empty(len(clues), np.int32)
+        before[clue_of] = fallbacks
+        counts = _count_tags(rows, rare_tags, (len(clues), len(prior)))
+        learn(clues.filter(is_new), counts[is_new], SUFFIX_SMOOTHING * chances[before[is_new]])
+        found = Index(known).rows_of(clues)[clue_of]
+        fallbacks = np.where(found >= 0, found, fallbacks)
+
+    # A word may have been seen only with a capital, so its suffix is read in lower case.
+    before = _most_telling(_clues(words)[:-1], Index(known))
+    counts = _count_tags(word_of[types], tags, (len(words), len(prior)))
+    learn(words, counts, WORD_SMOOTHING * chances[before])
     return known, chances
