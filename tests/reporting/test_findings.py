@@ -8,8 +8,7 @@ from polars.testing import assert_frame_equal
 import plaudit
 from plaudit.io.reading import Batch, open_reviews
 from plaudit.reporting import evidence
-from plaudit.reporting.building import build_report, conclude
-from plaudit.reporting.findings import Quote
+from plaudit.reporting.building import conclude
 from plaudit.reporting.scope import Scope
 from plaudit.reporting.summary import merge, summarise
 from plaudit.reporting.survey import make_plan, merge_surveys, survey
@@ -75,7 +74,7 @@ def test_groups_are_followed_over_time_and_the_worst_is_named(planted, planted_r
 
 def test_one_group_can_be_reported_alone(planted):
     def alone(name, by=None):
-        return build_report(open_reviews(planted), plaudit.load(), Scope(by, only=name)).findings
+        return plaudit.report(planted, by=by, only=name).findings
 
     mini = alone("mini")
     assert mini.overall == plaudit.report(planted.filter(product="Mini")).findings.overall
@@ -188,8 +187,7 @@ def test_the_sample_tells_its_story(sample, sample_report):
 
 def test_quotes_are_varied():
     texts = ["The lid leaks badly", "the lid leaks so badly!", "It drips from the hinge"]
-    chosen = varied([Quote(text, None, None, None) for text in texts])
-    assert [quote.text for quote in chosen] == texts[::2]
+    assert list(varied(texts)) == texts[::2]
 
 
 @pytest.mark.parametrize("size", [7, 100])

@@ -63,6 +63,11 @@ def test_a_topic_spans_languages_and_is_named_in_each():
         assert found["topic"].to_list() == ["price", "price", "price", "价格", "値段"]
 
 
+def test_a_topic_takes_its_bare_word_and_not_a_compound_that_one_review_repeats():
+    said = ["The rear flange is bent. " * 5, "A horrible rear flange", "The flange is sharp"]
+    assert names([*said, "An awful flange"]) == ("flange",)
+
+
 def test_a_family_is_not_named_after_one_of_its_kinds():
     said = ["Great shrimp", "Awful shrimp", "The shrimp is dry", "Lovely crab", "Awful tuna"]
     assert names(said) == ("seafood",)

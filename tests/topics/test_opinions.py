@@ -106,6 +106,8 @@ def test_what_is_said_of_a_thing_is_no_second_opinion():
         ("分量不太多", "不太多"),
         ("部屋がとても広かったです", "広い"),
         ("お風呂が広くなかった", "広くない"),
+        ("三日で壊れました", "壊れる"),
+        ("I wish the sound was better", None),
     ],
 )
 def test_phrases_are_normalised(text, phrase):

@@ -35,3 +35,14 @@ def test_one_quote_does_not_serve_two_topics_that_have_others():
     ]
     quotes = plaudit.report(texts).quotes["text"]
     assert len(quotes) == quotes.n_unique() == 3
+
+
+def test_a_quote_that_repeats_itself_gives_way():
+    texts = ["物流太慢物流太慢物流太慢物流太慢物流太慢", "这物流也太差劲了"]
+    assert topic(texts, "物流").quotes == texts[1:]
+
+
+def test_phrases_that_differ_only_in_their_endings_are_listed_once():
+    said = ["It crashes", "It crashes", "It crashed", "It freezes"]
+    texts = [f"{words}, says buyer {number}." for number, words in enumerate(said * 3)]
+    assert topic(texts, "crashes").complaints.phrases == ["crashes", "freezes"]

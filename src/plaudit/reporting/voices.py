@@ -1,7 +1,8 @@
 """Choosing the terms, phrases and quotes that speak for each topic."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from math import inf
 
 import polars as pl
@@ -12,8 +13,12 @@ from plaudit.reporting.findings import Quote, Side
 MOST_TERMS = 8
 MOST_PHRASES = 5
 MOST_QUOTES = 3
-# Quotes that share more than this part of their letter pairs say the same thing.
+# Wordings that share more than this part of their letter pairs say the same thing.
 MOST_OVERLAP = 0.55
+# A quote with fewer distinct letter triples than this share of them all says one thing many times.
+LEAST_VARIETY = 0.6
+# A phrase that the other side uses more is shown only where it takes so many times the share.
+MOSTLY_HERE = 2
 # A worse quote is shown only where there is no better.
 GOOD_QUALITY = 1.15
 # Among this many mentions, a term that few use is a slip or another sense, and a side with no clear
@@ -37,9 +42,9 @@ class Voices:
         terms = _tally(evidence.wordings, "term", ["topic"]).filter(
             (uses >= FEWEST_USES) | (uses.sum().over("topic") < MANY_MENTIONS)
         )
-        phrases = _tally(evidence.wordings, "phrase", _SIDE).filter(uses > 1)
+        phrases = _own_phrases(_tally(evidence.wordings, "phrase", _SIDE))
         self._terms = _heads(terms, "term", ["topic"], MOST_TERMS)
-        self._phrases = _heads(phrases, "phrase", _SIDE, MOST_PHRASES)
+        self._phrases = _heads(phrases, "phrase", _SIDE, 3 * MOST_PHRASES)
         self._quotes = defaultdict(list)
         for topic, verdict, *quote in _sound_quotes(evidence.quotes, terms, verdicts).iter_rows():
             self._quotes[topic, verdict].append(Quote(*quote))
@@ -52,14 +57,24 @@ class Voices:
         """Words that a side has already quoted are used again only for want of others."""
         if counts[verdict] * LOPSIDED < counts[-verdict]:
             return Side([], [])
-        sound = self._quotes[topic, verdict]
-        quotes = varied([quote for quote in sound if quote.text not in self._quoted] or sound[:1])
-        self._quoted.update(quote.text for quote in quotes)
-        return Side(self._phrases.get((topic, verdict), []), quotes)
+        sound = {quote.text: quote for quote in self._quotes[topic, verdict]}
+        fresh = (text for text in sound if text not in self._quoted and not _is_repetitive(text))
+        texts = list(islice(varied(fresh), MOST_QUOTES)) or list(sound)[:1]
+        self._quoted.update(texts)
+        phrases = islice(varied(self._phrases.get((topic, verdict), [])), MOST_PHRASES)
+        return Side(list(phrases), [sound[text] for text in texts])
 
 
 def _tally(wordings: pl.DataFrame, column: str, within: list[str]) -> pl.DataFrame:
     return wordings.drop_nulls(column).group_by(*within, pl.col(column).str.to_lowercase()).len()
+
+
+def _own_phrases(tally: pl.DataFrame) -> pl.DataFrame:
+    """Those said twice or more, but for the other side's that have strayed: "cheap" as a fault."""
+    uses, share = pl.col("len"), pl.col("share")
+    tally = tally.filter(pl.col("verdict") != 0).with_columns(share=uses / uses.sum().over(_SIDE))
+    other_uses, other_share = (own.sum().over("topic", "phrase") - own for own in (uses, share))
+    return tally.filter(uses > 1, (uses > other_uses) | (share >= MOSTLY_HERE * other_share))
 
 
 def _heads(
@@ -108,16 +123,16 @@ def _bars(counts: Counter[int], verdict: int) -> tuple[float, float]:
     return CLEAR_CONFIDENCE, -inf
 
 
-def varied(quotes: list[Quote]) -> list[Quote]:
-    """The first few quotes, passing over any that repeats an earlier one in nearly its words."""
-    chosen: list[tuple[Quote, set[tuple[str, str]]]] = []
-    for quote in quotes:
-        letters = quote.text.casefold()
-        pairs = set(pairwise(letters))
-        if all(
-            len(pairs & seen) <= MOST_OVERLAP * min(len(pairs), len(seen)) for _, seen in chosen
-        ):
-            chosen.append((quote, pairs))
-            if len(chosen) == MOST_QUOTES:
-                break
-    return [quote for quote, _ in chosen]
+def _is_repetitive(text: str) -> bool:
+    triples = [text[at : at + 3] for at in range(len(text) - 2)]
+    return len(set(triples)) < LEAST_VARIETY * len(triples)
+
+
+def varied(texts: Iterable[str]) -> Iterator[str]:
+    """Each text that does not repeat an earlier one in nearly its words."""
+    seen: list[set[tuple[str, str]]] = []
+    for text in texts:
+        pairs = set(pairwise(text.casefold()))
+        if all(len(pairs & old) <= MOST_OVERLAP * min(len(pairs), len(old)) for old in seen):
+            seen.append(pairs)
+            yield text

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from plaudit.text.matching import keys_of
 from plaudit.text.spans import span_strings
 from plaudit.text.words import LANGUAGES, Words, respell, split_words
 from plaudit.topics.choices import apply_choices, read_choices
@@ -103,6 +104,7 @@ def _survey(rows: pl.DataFrame, parsed: Parsed) -> tuple[pl.DataFrame, pl.DataFr
         review=rows["review"].gather(parsed.words.text_of(found.firsts)),
         term=said.fill_null(terms),
         is_statement=found.is_statement,
+        is_bare=pl.col("key") == keys_of(parsed.words, found.firsts, found.ends),
     )
     return entries, mentions.drop_nulls("topic")
 
@@ -126,8 +128,9 @@ def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFr
     is_acronym = term.str.contains(r"^[\p{Lu}\d]{2,3}$")
     said = (
         mentions.with_columns(pl.when(is_acronym).then(term).otherwise(term.str.to_lowercase()))
+        .unique()  # A review that repeats itself has one vote.
         .group_by("topic", "key", "term", "is_statement")
-        .len()
+        .agg(pl.len(), votes=(1 + pl.col("is_bare")).sum())  # "Battery" before "new battery".
         .join(first_listed, ["topic", "key"], "left")
         .with_columns(
             claim=pl.when(pl.col("topic").str.starts_with(UNLISTED))
@@ -140,7 +143,7 @@ def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFr
             .then(1)
         )
         .drop_nulls("claim")
-        .sort("claim", "len", term.str.len_chars(), "term", descending=[True, True, False, False])
+        .sort("claim", "votes", term.str.len_chars(), "term", descending=[True, True, False, False])
         .select("topic", name=term.str.replace_all(r"\s+", " "))
     )
     return pl.concat([said, first_listed.drop("key")]).unique("topic", keep="first")

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from plaudit.errors import PlauditError
+from plaudit.io.atomic import expand_home
 from plaudit.io.document import Document
 from plaudit.text.matching import phrase_keys
 from plaudit.text.wordlists import parse_lists
@@ -21,6 +22,7 @@ Choices = dict[str | None, list[str]]
 
 def read_choices(path: Path) -> Choices:
     """Each topic's name, or None for what is hidden, with the words that belong to it."""
+    path = expand_home(path)
     if not path.is_file():
         raise PlauditError(f"There is no topics file {path}. It needs lines like {EXAMPLE}.")
     if path.stat().st_size > LARGEST_FILE_BYTES:

@@ -80,7 +80,7 @@ def _parts(reviews: pl.DataFrame, catalogue: TopicCatalogue) -> list[pl.DataFram
     size, threads = pl.col("text").str.len_bytes().cast(pl.Int64), pl.thread_pool_size()
     rounds = size.sum() // (threads * MOST_BYTES_A_PART) + 1
     part_size = (size.sum() // (threads * rounds) + 1).clip(FEWEST_BYTES_A_PART)
-    kind = ["language", pl.col("sampled").is_null()]
+    kind = [pl.col("language"), pl.col("sampled").is_null()]
     parts = rows.group_by(*kind, (size.cum_sum() // part_size).over(kind), maintain_order=True)
     return [part for _, part in parts]
 

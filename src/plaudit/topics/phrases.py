@@ -11,7 +11,7 @@ from plaudit.text.compiling import inlined, kernel
 from plaudit.text.matching import joined
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
-from plaudit.text.words import Part, words_in
+from plaudit.text.words import Part, cuts_inflections, words_in
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.parsing import Parsed
 
@@ -119,9 +119,21 @@ def find_phrases(parsed: Parsed, mentions: Mentions) -> Phrases:
     return phrases
 
 
+def _without_loose_ends(parsed: Parsed, phrases: Phrases) -> Phrases:
+    """Where endings are words, a statement may hold some that change nothing: 壊れ|まし|た."""
+    if not cuts_inflections(parsed.words.language):
+        return phrases
+    (firsts, ends), parts = phrases, np.append(parsed.words.parts, 0)
+    is_loose = (parts == Part.AUXILIARY) | (parts == Part.PARTICLE) | (parts == Part.CONJUNCTION)
+    is_loose[:-1] &= parsed.roles & ENDING == 0
+    for _ in range(FURTHEST_ENDING):
+        ends = ends - (is_loose[ends - 1] & (ends - firsts > 1))
+    return Phrases(firsts + (is_loose[firsts] & (ends - firsts > 1)), ends)
+
+
 def spell_phrases(parsed: Parsed, phrases: Phrases, is_wanted: NDArray[np.bool_]) -> pl.Series:
     """Folded, without the words of degree, and with the last word in its dictionary form."""
-    words = parsed.words
+    words, phrases = parsed.words, _without_loose_ends(parsed, phrases)
     lengths = phrases.ends - phrases.firsts
     said = np.flatnonzero(is_wanted & (lengths > 0) & (lengths <= MOST_WORDS))
     inside, bounds = words_in(phrases.firsts[said], phrases.ends[said])

@@ -58,7 +58,9 @@ def judge_mentions(
     sides = np.where(log_odds > 0, 1, -1)
 
     # Kind words in a request say what is missing, and those for another product say nothing.
-    is_request, is_elsewhere = doubts.find_wishes(words, mentions, scopes.piece, sides > 0)
+    is_kind = sides > 0
+    asks, is_elsewhere = doubts.find_wishes(words, mentions, scopes.piece, is_kind | is_wish)
+    is_request, is_elsewhere = asks & is_kind, is_elsewhere & is_kind
     sides[is_request] = -1
 
     # The rest of the review may settle which way a term is judged, but not that it is.
@@ -86,7 +88,9 @@ def judge_mentions(
         - 1.5 * doubts.go_against_their_words(parsed, scopes, sides)
     )
     confidence = is_opinion / (1 + np.exp(0.8 - clarity))
-    return Judgements((sides * is_opinion).astype(np.int8), confidence, sides * core > -1)
+    # "Better" is not what is said against a thing that ought to be better.
+    phrase_agrees = (sides * core > -1) & ~asks
+    return Judgements((sides * is_opinion).astype(np.int8), confidence, phrase_agrees)
 
 
 def _verdicts(
