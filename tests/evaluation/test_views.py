@@ -69,3 +69,12 @@ def test_every_kind_of_evaluation_has_a_page(reviews, options):
     result = plaudit.evaluate(reviews, **options)
     assert f"gets {100 * result.accuracy:.1f}% of {result.n} reviews right" in result.to_html()
     assert result._repr_html_().startswith("<iframe sandbox")
+
+
+def test_a_long_comparison_shows_the_best_methods_pairs_and_ends_on_what_to_do(reviews):
+    methods = ["multinomial-nb", "bernoulli-nb", "nbsvm", "maxent:ngrams=1", "random"]
+    comparison = plaudit.compare(reviews, methods, folds=3)
+    best, shown = comparison.methods["name"][0], " ".join(str(comparison).split())
+    assert all(verdict in shown for verdict in comparison.pairs.filter(a=best)["verdict"])
+    assert comparison.experiment.pairs[-1].verdict not in shown
+    assert shown.endswith(f"plaudit train FILE --method {best} -o MODEL")

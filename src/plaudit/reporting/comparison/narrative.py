@@ -1,5 +1,6 @@
 """An experiment in words, for every view."""
 
+import shlex
 from collections.abc import Sequence
 
 from plaudit.evaluation.contenders import BUILT_IN_MODELS
@@ -70,6 +71,15 @@ def findings(experiment: Experiment) -> list[str]:
     if tied := leaders(experiment)[1:]:
         said.append(f"Its lead over {_listed(tied)} could be chance.")
     return said
+
+
+def next_step(experiment: Experiment) -> str:
+    """How to use the first method, unless it is the user's own or goes by the user's name."""
+    first = experiment.methods[0]
+    kind, quoted = first.name.partition(":")[0], shlex.quote(first.name)
+    if first.ready_made and kind in (*BUILT_IN_MODELS, *METHODS):
+        return f"To use it: plaudit predict FILE --model {quoted}"
+    return f"To use it: plaudit train FILE --method {quoted} -o MODEL" if kind in METHODS else ""
 
 
 def design(experiment: Experiment) -> list[str]:

@@ -14,6 +14,8 @@ from plaudit.reporting.comparison.narrative import chance, duration, figure, spa
 from plaudit.reporting.views.terminal import safe_text
 
 ERRORS_SHOWN, ERROR_CELLS = 5, 120
+# Past this many pairs, only those of the best method are shown.
+MOST_PAIRS = 6
 CLASS_METRICS = ("precision", "recall", "f1")
 
 
@@ -29,8 +31,8 @@ def _blocks(experiment: Experiment) -> Iterator[RenderableType]:
     )
     yield Group(
         safe_text(narrative.headline(experiment), "bold"),
-        safe_text(" ".join(narrative.findings(experiment))),
         *(safe_text(caution, "dark_orange3") for caution in narrative.cautions(experiment)),
+        safe_text(" ".join(narrative.findings(experiment))),
     )
     yield from _overview(experiment)
     if experiment.pairs:
@@ -43,6 +45,8 @@ def _blocks(experiment: Experiment) -> Iterator[RenderableType]:
         yield _errors(first)
     testing = narrative.testing(experiment) if experiment.pairs else ""
     yield safe_text(f"{narrative.reading_the_figures()} {testing}", "dim")
+    if experiment.pairs:  # Again, since the first may have scrolled away.
+        yield safe_text(f"{narrative.headline(experiment)} {narrative.next_step(experiment)}")
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -113,16 +117,20 @@ def _confusion(method: Measurement) -> Table:
     return _table(["", *(f"called {a}" if a in CLASSES else a for a in answers)], rows)
 
 
-def _pairs(experiment: Experiment) -> Table:
+def _pairs(experiment: Experiment) -> RenderableType:
+    pairs, best = experiment.pairs, experiment.methods[0].name
+    shown = pairs if len(pairs) <= MOST_PAIRS else [pair for pair in pairs if pair.a == best]
     rows = (
         [
             safe_text(pair.verdict, "" if pair.significant else "dim"),
             figure(pair.difference),
             *map(chance, (pair.p_value, pair.t_test_p_value)),
         ]
-        for pair in experiment.pairs
+        for pair in shown
     )
-    return _table(["", "lead", "p", "plain t-test"], rows)
+    table = _table(["", "lead", "p", "plain t-test"], rows)
+    rest = f"The page (-o) and --json have all {len(pairs)} pairs."
+    return table if shown is pairs else Group(table, safe_text(rest, "dim"))
 
 
 def _errors(method: Measurement) -> Group:
