@@ -1,6 +1,6 @@
-"""How well opinions are found and judged, and how quickly.
+"""How well opinions are found and judged.
 
-    python -m benchmarks.topics [tags] [semeval] [products] [jd_food] [hotels] [cebab] [speed]
+    python -m benchmarks.topics [tags] [semeval] [products] [jd_food] [hotels] [cebab]
 
 `semeval-train` and `products-2` are the files to develop against. Nothing here is a pool row, so
 neither the term tagger nor the `fast` model has learned from it.
@@ -8,12 +8,10 @@ neither the term tagger nor the `fast` model has learned from it.
 
 import re
 import sys
-import time
 from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
-from sklearn.feature_extraction.text import CountVectorizer
 
 import plaudit
 from plaudit.text.hmm import HmmTagger
@@ -106,12 +104,10 @@ def products(folder: str = "product_reviews_1") -> None:
                 for counted, others in ((count(found), wanted), (count(wanted), found))
             ]
         )
-    means = np.mean(figures, axis=0)
     print(
-        "{}: distinct features, precision {:.2f}, recall {:.2f}; ".format(folder, *means[:2]),
-        end="",
+        "{}: distinct features, precision {:.2f}, recall {:.2f}; counting each mention, "
+        "precision {:.2f}, recall {:.2f}".format(folder, *np.mean(figures, axis=0))
     )
-    print("counting each mention, precision {:.2f}, recall {:.2f}".format(*means[2:]))
 
 
 def jd_food() -> None:
@@ -163,26 +159,7 @@ def cebab() -> None:
         )
 
 
-def speed() -> None:
-    """Best of three in one warm process, discovery included."""
-    for name in ("en/social_apps", "en/yelp", "zh/hotpot", "ja/music_apps", "ja/amazon"):
-        texts = corpus(name)["text"]
-        analyzer = "word" if name.startswith("en") else "char"
-        count = CountVectorizer(analyzer=analyzer, ngram_range=(1, 2)).fit_transform
-        rates = []
-        for work, given in ((plaudit.opinions, texts), (count, texts.to_list())):
-            times = []
-            for _ in range(3):
-                began = time.perf_counter()
-                work(given)
-                times.append(time.perf_counter() - began)
-            rates.append(texts.str.len_bytes().sum() / 1e6 / min(times))
-        print("{}: opinions {:.1f} MB/s, CountVectorizer {:.1f} MB/s".format(name, *rates))
-
-
-BENCHMARKS = {
-    work.__name__: work for work in (tags, semeval, products, jd_food, hotels, cebab, speed)
-}
+BENCHMARKS = {work.__name__: work for work in (tags, semeval, products, jd_food, hotels, cebab)}
 DEVELOPMENT = {
     "semeval-train": lambda: semeval(("Laptop_Train_v2", "Restaurants_Train_v2")),
     "products-2": lambda: products("product_reviews_2"),
