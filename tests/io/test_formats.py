@@ -457,6 +457,21 @@ def test_roles_are_found_among_many_other_columns():
     assert open_aloud(table, {}, words_only=True).columns == {"text": "text"}
 
 
+@pytest.mark.parametrize("suffix", ["json", "jsonl", "parquet"])
+def test_names_that_polars_takes_for_patterns(tmp_path, suffix):
+    table = pl.DataFrame([record | {"*": 7, "^a$": "b"} for record in RECORDS])
+    getattr(table, f"write_{suffix.replace('jsonl', 'ndjson')}")(path := tmp_path / f"a.{suffix}")
+    for source in (path, table):
+        assert assert_read(source)[0, 6:].to_dicts() == [{"*_": 7, "^a$_": "b"}]
+
+
+def test_a_files_name_is_not_taken_for_a_review():
+    with pytest.raises(plaudit.PlauditError, match=r"plaudit\.read\(name\) or a Path"):
+        texts_as_table("My export.CSV")
+    for review in (["export.csv"], "It cannot save as .csv", "Broken.\nSee log.txt"):
+        assert texts_as_table(review).height == 1
+
+
 def test_a_clashing_column_is_kept(write):
     reviews = plaudit.read(
         write("body,text,date\nFine thing.,x,soon\n"), text_column="body", date_column="none"

@@ -49,7 +49,7 @@ def predict(
     if text is not None and not output:
         print_verdict(text, load(model), explained=explain, as_json=json)
         return
-    source = open_reviews(files or texts_as_table(text), reading)
+    source = open_reviews(files or texts_as_table([text]), reading)
     announce(source)
     tally = Tally()
     scored = map(tally.add, run_predict(source, model, explain, cluster, with_progress))

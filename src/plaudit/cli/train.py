@@ -62,6 +62,6 @@ def train(
             say(examples.counts)
             held_out = check(model, examples)
     model.save(output)
-    say(f"Wrote {output}. Use it with --model {output}")
     if held_out:
-        print(plain(held_out))
+        print(plain(held_out), flush=True)
+    say(f"Wrote {output}. Use it with --model {output}")

@@ -28,9 +28,7 @@ def make_way(table: pl.DataFrame, names: Collection[str]) -> pl.DataFrame:
 
 def distinct_names(headers: Iterable[str | None]) -> list[str]:
     """Name blank headers `column_3` and repeated ones `name_2`."""
-    wanted = [name or f"column_{at}" for at, name in enumerate(headers, 1)]
-    # Polars would take such a name for a pattern.
-    wanted = [f"{name}_" if name[0] + name[-1] == "^$" or name == "*" else name for name in wanted]
+    wanted = [_literal(name or f"column_{at}") for at, name in enumerate(headers, 1)]
     taken, repeats, names = set(wanted), dict[str, int](), []
     for name in wanted:
         free = name
@@ -41,6 +39,17 @@ def distinct_names(headers: Iterable[str | None]) -> list[str]:
         taken.add(free)
         names.append(free)
     return names
+
+
+def with_literal_names(table: pl.DataFrame) -> pl.DataFrame:
+    if all(name == _literal(name) for name in table.columns):
+        return table
+    return pl.DataFrame(dict(zip(distinct_names(table.columns), table, strict=True)))
+
+
+def _literal(name: str) -> str:
+    """Polars would take `*` or `^name$` for a pattern."""
+    return f"{name}_" if name == "*" or name[:1] + name[-1:] == "^$" else name
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -1,5 +1,6 @@
 """Polars, pandas and Arrow tables, and lists of texts."""
 
+import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
@@ -10,10 +11,17 @@ from plaudit.errors import PlauditError
 from plaudit.io.columns import distinct_names
 from plaudit.io.escaping import without_surrogates
 
+_FILE_NAME = re.compile(r"(?i).*\w\.(?:[ct]sv|xlsx?|ods|jsonl?|ndjson|xml|parquet|txt|gz|zip)")
+
 
 def texts_as_table(value: Any) -> Any:
     """A string or a list of strings as a table with a `text` column. Anything else as it is."""
     if isinstance(value, str):
+        if _FILE_NAME.fullmatch(value):
+            raise PlauditError(
+                f"{value[-200:]!r} looks like a file's name, but a string is taken for a review. "
+                "Pass plaudit.read(name) or a Path. To score these words, put them in a list."
+            )
         value = [value]
     elif _library(value) == "numpy" and value.ndim == 1:
         value = value.tolist()

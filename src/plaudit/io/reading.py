@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from plaudit.errors import PlauditError
-from plaudit.io.columns import conform, unite
+from plaudit.io.columns import conform, unite, with_literal_names
 from plaudit.io.escaping import readable
 from plaudit.io.limits import check_columns, check_length
 from plaudit.io.meaning.choosing import NoReviewsError, make_plan
@@ -165,8 +165,12 @@ def read(source: Any, **options: Any) -> pl.DataFrame:
     """Read reviews from a file, a folder, a list of them, or a Polars, pandas or Arrow table.
 
     The result has `text`, `title`, `stars` (1 to 5), `label` (1 or 0), `date` and `product`, null
-    where the source has none, and then the source's other columns. `options` are the fields of
-    `ReadOptions`, such as `text_column`. What was undecidable or skipped is logged as a warning.
+    where the source has none, and then the source's other columns.
+    What was undecidable or skipped is logged as a warning.
+
+    `options` override what is found: `text_column`, `title_column`, `stars_column`, `label_column`,
+    `date_column` and `product_column` (a header, or "none"), `stars_scale` (such as "0-10"),
+    `date_order` ("dmy", "mdy" or "ymd"), `encoding` and `sheet`.
     """
     return pl.concat(batch.reviews for batch in open_aloud(source, options).batches())
 
@@ -202,7 +206,7 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions, words_onl
     found = Table(partial(slices, table))
     rows = ReadAhead(found, 0)
     if is_text and table.dtypes[0] != pl.Struct:
-        return _Part(found, rows, Plan({"text": table.columns[0]}), origin)
+        return _Part(found, rows, Plan({"text": with_literal_names(table).columns[0]}), origin)
     check_columns(table.width, "The table")
     plan = make_plan(found, rows.frames(), str(origin), options, words_only=words_only)
     return _Part(found, rows, plan, origin)

@@ -7,6 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from plaudit.io.columns import with_literal_names
+
 #: Some rows, and the share of the table that has been read with them.
 Chunk = tuple[pl.DataFrame, float]
 
@@ -43,7 +45,7 @@ class ReadAhead:
 
     def frames(self) -> Iterator[pl.DataFrame]:
         """The first pass, which may stop anywhere."""
-        self._rest = chunks = self._table.chunks()
+        self._rest = chunks = self._from_the_start()
         for frame, share in chunks:
             self.room -= int(frame.estimated_size())
             if self.room < 0:
@@ -60,7 +62,10 @@ class ReadAhead:
         self._kept, self._rest = deque(), None
         while kept:
             yield kept.popleft()
-        yield from rest or self._table.chunks()
+        yield from rest or self._from_the_start()
+
+    def _from_the_start(self) -> Iterator[Chunk]:
+        return ((with_literal_names(frame), share) for frame, share in self._table.chunks())
 
 
 def slices(frame: pl.DataFrame, size: int = _SLICE_BYTES) -> Iterator[Chunk]:

@@ -45,7 +45,7 @@ def _render(language: str, settings: Settings) -> str:
     template = environment().from_string(_own("assets/upload.html"))
     return template.render(
         language=language,
-        names={code: _wording(code)["name"] for code in REPORT_LANGUAGES},
+        names={code: _wording(code)["language"]["name"] for code in REPORT_LANGUAGES},
         words=words | _wording(language),
         needs_token=bool(settings.token),
         most_megabytes=settings.upload_bytes // 10**6,

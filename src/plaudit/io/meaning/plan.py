@@ -67,9 +67,7 @@ class Plan:
             value = pl.Series([self.defaults.get(role)], dtype=SCHEMA[role])
             found[role] = value.new_from_index(0, frame.height)
         used = {name for role, name in self.columns.items() if role != "text" or not self.more_text}
-        others = frame.clone()
-        for name in used:
-            others.drop_in_place(name)  # `drop` would take a name such as * for a pattern.
+        others = frame.drop(used)
         reviews = pl.DataFrame({role: found[role] for role in SCHEMA})
         return reviews.hstack(make_way(others, SCHEMA)) if others.width else reviews
 
