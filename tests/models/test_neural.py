@@ -170,7 +170,7 @@ def test_training_stops_early_and_keeps_the_best_epoch():
     noisy = labels ^ (np.random.default_rng(0).random(400) < 0.3)
     stopped = cnn(epochs=100).fit(texts, noisy)
     best = int(np.argmin(stopped.development_losses_)) + 1
-    assert len(stopped.development_losses_) == best + 2 < 100
+    assert len(stopped.development_losses_) == best + 4 < 100  # 80 steps of 16 reviews.
     ended = cnn(epochs=best).fit(texts, noisy)
     np.testing.assert_array_equal(stopped.predict_proba(texts), ended.predict_proba(texts))
     assert cnn(patience=None, epochs=1).fit(texts, noisy).development_losses_ == []

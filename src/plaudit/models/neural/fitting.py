@@ -26,8 +26,8 @@ LENGTH_BLUR = 0.1
 # A review joins a batch if it has this share of the longest one's tokens, less a few.
 ALIKE_SHARE, FREE_PADDING = 0.7, 32
 SAMPLES_PER_EPOCH = 8
-# A small set's epochs are a step or two, which is too soon to give up.
-FEWEST_IDLE_STEPS = 40
+# A small set's epochs are a few steps, and its development loss is noisy: too soon to give up.
+FEWEST_IDLE_STEPS = 80
 SHRINKAGES = np.linspace(0.1, 1, 19)
 SCORED_AT_ONCE = 1024
 

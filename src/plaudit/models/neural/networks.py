@@ -13,6 +13,8 @@ from torch.nn import functional
 STRETCH = 8192
 # Dropout on the numbers of each vector, besides that before the output.
 VECTOR_DROPOUT = 0.25
+# An LSTM's gradient is now and then twenty times its usual length, which undoes epochs of work.
+LONGEST_GRADIENT = 1.0
 # The CPU's matrix kernels are compiled for each shape, so shapes are kept few.
 WORD_COUNT_STEP = 64
 
@@ -58,9 +60,8 @@ class Network(nn.Module):
         padding = 0, 0, 1, -(len(batch.words) + 1) % WORD_COUNT_STEP
         vectors = self._thinned(self.embedding(batch.words), VECTOR_DROPOUT)
         features = self.features(functional.pad(vectors, padding), batch)
-        return (self._thinned(features, self.dropout) * self.output.weight).sum(
-            1
-        ) + self.output.bias
+        weighed = self._thinned(features, self.dropout) * self.output.weight
+        return weighed.sum(1) + self.output.bias  # By hand, so that autocast leaves it in float32.
 
     def _thinned(self, values: Tensor, share: float) -> Tensor:
         """Dropout. torch's own takes a tenth of a whole step on the CPU."""
@@ -155,3 +156,4 @@ class Recurrent(Network):
             worst = functional.normalize(shifts.grad, dim=(0, 2))  # type: ignore[arg-type]
             batch = batch._replace(shifts=self.adversarial * worst)
         super().learn(batch, loss)
+        nn.utils.clip_grad_norm_(self.layers().values(), LONGEST_GRADIENT, foreach=True)
