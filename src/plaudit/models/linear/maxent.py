@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # In log-odds. scikit-learn's default solver stops about ten times as far from the optimum.
 TOLERANCE, MOST_PASSES = 0.01, 1000
 NEWTON_STEPS = 50
+# After each pass, rows that moved over this share of the typical move get some more to themselves.
+UNSETTLED_SHARE, EXTRA_PASSES = 0.5, 2
 # The bias is trained as a feature of this squared size, and its penalty is centred anew on it
 # after each pass (the method of multipliers), so that in the end it bears none.
 BIAS_SIZE = 1.0
@@ -48,17 +50,17 @@ def _best_error(margin: float, reach: float, guess: float) -> float:
 
 @kernel
 def _descend(
+    order: NDArray[np.int64],
     columns: NDArray[np.int32],
     bounds: NDArray[np.int32],
-    order: NDArray[np.int64],
     signs: NDArray[np.float64],
     costs: NDArray[np.float64],
     errors: NDArray[np.float64],
     weights: NDArray[np.float64],
+    moves: NDArray[np.float64],
     bias: float,
-) -> tuple[float, float]:
-    """One pass over the rows. Returns the bias, and how far a row's score typically moved."""
-    moved = 0.0
+) -> float:
+    """One pass over some rows, noting how far each one's score moves. Returns the bias."""
     for row in order:
         features, score = columns[bounds[row] : bounds[row + 1]], bias
         for column in features:
@@ -66,12 +68,12 @@ def _descend(
         reach = costs[row] * (len(features) + BIAS_SIZE)
         error = _best_error(signs[row] * score - reach * errors[row], reach, errors[row])
         change, errors[row] = error - errors[row], error
-        moved += (change * reach) ** 2
+        moves[row] = abs(change) * reach
         step = change * costs[row] * signs[row]
         for column in features:
             weights[uint64(column)] += step
         bias += step * BIAS_SIZE
-    return bias, math.sqrt(moved / len(order))
+    return bias
 
 
 class MaxEnt(ClassicLinear):
@@ -88,13 +90,16 @@ class MaxEnt(ClassicLinear):
 
     def _weigh(self, matrix: csr_array, shares: NDArray[np.float64]) -> NDArray[np.float64]:
         signs, costs = np.where(shares[:, 1], 1.0, -1.0), self.C * shares.sum(axis=1)
-        errors, weights, bias = np.zeros(len(signs)), np.zeros(matrix.shape[1]), 0.0
+        (errors, moves), weights, bias = np.zeros((2, len(signs))), np.zeros(matrix.shape[1]), 0.0
+        state = matrix.indices, matrix.indptr, signs, costs, errors, weights, moves
         shuffle = np.random.default_rng(0).permutation
         for _ in range(MOST_PASSES):
-            rows = matrix.indices, matrix.indptr, shuffle(len(signs)), signs, costs
-            bias, moved = _descend(*rows, errors, weights, bias)
-            drift = BIAS_SIZE * np.sum(errors * costs * signs)
+            bias = _descend(shuffle(len(signs)), *state, bias)
+            moved, drift = np.sqrt(np.mean(moves**2)), BIAS_SIZE * np.sum(errors * costs * signs)
             bias += drift
             if max(moved, abs(drift)) < TOLERANCE:
                 break
+            unsettled = np.flatnonzero(moves > UNSETTLED_SHARE * moved)
+            for _ in range(EXTRA_PASSES):
+                bias = _descend(shuffle(unsettled), *state, bias)
         return np.append(weights, bias)
