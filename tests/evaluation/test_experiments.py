@@ -160,7 +160,7 @@ def test_a_lopsided_file_gets_a_caution(reviews):
     ("call", "options", "message"),
     [
         (plaudit.compare, {"methods": "maxnet"}, "no method or model 'maxnet'.*fast"),
-        (plaudit.compare, {"methods": "gone.plaudit"}, "no model 'gone.plaudit'"),
+        (plaudit.compare, {"methods": "gone.plaudit"}, "or model 'gone.plaudit'"),
         (plaudit.compare, {"methods": "maxent:ngrams=9"}, "takes 1 or 2 or 3"),
         (plaudit.compare, {"methods": []}, "Give 1 to 50 methods"),
         (plaudit.compare, {"methods": [3]}, "neither a model nor a classifier"),

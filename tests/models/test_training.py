@@ -163,14 +163,19 @@ def test_the_command_says_what_it_used_and_how_it_did(train, reviews):
     printed = train("reviews.csv", "-o", "shop.plaudit")
     assert "Labels from the stars in 'stars'" in printed.err
     assert "On 180 held-out reviews" in printed.out
-    assert [line.split()[0] for line in printed.out.splitlines()[2:4]] == ["adapted", "built-in"]
+    assert [line.split()[0] for line in printed.out.splitlines()[2:4]] == ["adapted", "fast"]
     from_command, from_library = plaudit.load("shop.plaudit"), plaudit.train(reviews)
     assert from_command.decision_function(["ok"]) == from_library.decision_function(["ok"])
 
 
 def test_the_command_says_when_the_built_in_model_is_better(train):
     printed = train("reviews.csv", "-o", "model", "--method", "random")
-    assert "The built-in model is better" in printed.out
+    assert "The built-in model, fast, is better" in printed.out
+
+
+def test_labels_given_as_the_method_get_the_remedy():
+    with pytest.raises(plaudit.PlauditError, match=r"fit\(texts, labels\)"):
+        plaudit.train(["good", "bad"], [1, 0])
 
 
 def test_the_command_takes_a_lexicon_and_needs_no_reviews(train, tmp_path):

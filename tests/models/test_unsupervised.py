@@ -40,6 +40,15 @@ def test_the_lexicon_counts_words(words, text, count):
     assert Lexicon(lexicon=words).fit([]).decision_function([text]).round() == count
 
 
+def test_a_long_phrase_and_another_script_match(tmp_path):
+    (tmp_path / "words.csv").write_text(
+        "out of this world and the next,1\nだめ,-1\n差劲,-1", "utf-8"
+    )
+    texts = ["Out of this world and the next", "out of this world", "これはダメです", "很差勁"]
+    scores = Lexicon(lexicon=tmp_path / "words.csv").fit([]).decision_function(texts)
+    assert scores.round().tolist() == [1, 0, -1, -1]
+
+
 def test_a_tie_is_just_positive(words):
     chances = Lexicon(lexicon=words).fit([]).predict_proba(["good and bad", "a lid"])[:, 1]
     assert all(0.5 < chance < 0.501 for chance in chances)
@@ -57,6 +66,9 @@ def test_a_tie_is_just_positive(words):
         ("not only good", [("good", 1)]),
         ("good but bad", [("good", 0.5), ("bad", -1.5)]),
         ("Although it is bad, it is good", [("bad", -0.5), ("good", 1)]),
+        ("nothing but good", [("good", 1)]),
+        ("not — good", [("not", -0.6), ("good", 1)]),
+        ("No lid<br>ＧＯＯＤ", [("No", -0.6), ("ＧＯＯＤ", 1)]),
         ("质量不好", [("不好", -1)]),
         ("味道不太好", [("不太好", -1)]),
         ("质量非常差", [("非常差", -1.5)]),

@@ -4,21 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from plaudit.evaluation.contenders import ready_made
 from plaudit.evaluation.labelled import number_texts
 from plaudit.evaluation.metrics import headline_figures, is_right
-from plaudit.evaluation.significance import mcnemar_test
-from plaudit.models.base import Method
+from plaudit.evaluation.significance import SIGNIFICANCE_LEVEL, mcnemar_test
+from plaudit.models.base import Method, logistic
 from plaudit.models.corpus import Corpus
 from plaudit.models.holdout import held_out_folds, held_rows, is_worth_refitting
 from plaudit.models.training import Examples, fit
 
 #: A slow method is trained once, without one part in this many.
 SLOW_FOLDS = 10
-SIGNIFICANCE = 0.05
-BUILT_IN = "built-in"
+BUILT_IN = "fast"
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class HeldOut:
 
     def __str__(self) -> str:
         positive, ours = self.positive, self.p_positive
-        built_in = expit(ready_made("fast").fit(self.corpus, positive)(self.corpus))
+        built_in = logistic(ready_made("fast").fit(self.corpus, positive)(self.corpus))
         width = max(len(self.name), len(BUILT_IN))
         lines = [
             f"On {len(positive):,} held-out reviews:",
@@ -48,19 +46,19 @@ class HeldOut:
     def _verdict(self, built_in: NDArray[np.float64]) -> str:
         answers = self.p_positive, built_in
         ours, theirs = (is_right(self.positive, given) for given in answers)
-        if mcnemar_test(ours, theirs, number_texts(self.corpus)) > SIGNIFICANCE:
-            return f"{self.name} and the built-in model cannot be told apart on these reviews."
-        gains = [
-            np.diff([side[rows].mean() for side in (theirs, ours)]).item()
-            for rows in (self.positive, ~self.positive)
-            if rows.any()
-        ]
+        p_value = mcnemar_test(ours, theirs, number_texts(self.corpus))
+        chance = "< 0.001" if p_value < 0.001 else f"= {p_value:.3f}"
+        tested = f"on these reviews (McNemar's test, p {chance})."
+        if p_value >= SIGNIFICANCE_LEVEL:
+            return f"{self.name} and the built-in model, {BUILT_IN}, cannot be told apart {tested}"
+        classes = (rows for rows in (self.positive, ~self.positive) if rows.any())
+        gains = [ours[rows].mean() - theirs[rows].mean() for rows in classes]
         is_ahead = ours.sum() > theirs.sum()
         if is_ahead != (sum(gains) > 0):
             return "Each is better on one class. Choose by the mistakes that cost you more."
         if is_ahead:
-            return f"{self.name} is better than the built-in model on these reviews."
-        return "The built-in model is better on these reviews. Keep it, or train on more."
+            return f"{self.name} is better than the built-in model, {BUILT_IN}, {tested}"
+        return f"The built-in model, {BUILT_IN}, is better {tested} Keep it, or train on more."
 
 
 def train_and_check(method: Method, examples: Examples) -> tuple[Method, HeldOut | None, int]:
