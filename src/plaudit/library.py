@@ -34,7 +34,7 @@ def predict(
     `Path` of a file. With `explain`, a last column, `evidence`, names the words that counted most.
     `cluster` is `local`, `auto` or the address of a Ray cluster to do the work.
     """
-    source = open_aloud(texts_as_table(reviews), read_options)
+    source = open_aloud(texts_as_table(reviews), read_options, words_only=True)
     return pl.concat(run_predict(source, model, explain, cluster), rechunk=False)
 
 

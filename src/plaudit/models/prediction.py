@@ -94,7 +94,7 @@ def explain(reviews: Any, *, model: ModelSource = "fast", **read_options: Any) -
     the body, or in the body where there is no title), and `weight` (in log-odds).
     """
     scorer, found, rows_before = load(model), [], 0
-    for batch in open_aloud(texts_as_table(reviews), read_options).batches():
+    for batch in open_aloud(texts_as_table(reviews), read_options, words_only=True).batches():
         texts = _scored_texts(batch, score_reviews(batch.reviews, scorer))
         found.append(weighed_words(texts, scorer).with_columns(pl.col("review") + rows_before))
         rows_before += len(texts)
