@@ -10,7 +10,7 @@ from benchmarks.speed import rivals
 from benchmarks.speed.files import THIN
 from benchmarks.speed.inputs import TRAINING, Reviews, each_language, scratch
 from benchmarks.speed.product import REPORT_COMMAND, call, command
-from benchmarks.speed.runner import Job, Row, Section, python
+from benchmarks.speed.runner import STARTED, Job, Row, Section, python
 
 HASHED = ("adapted", "nbsvm")
 CLASSIC = ("multinomial-nb", "bernoulli-nb", "maxent")
@@ -30,7 +30,6 @@ def unfitted(spec):
     return make_method(spec, **(ONE_EPOCH if spec in NETWORKS else {}))
 
 
-@cache
 def fitted(spec, language):
     if spec == "fast":
         return plaudit.load()
@@ -135,8 +134,11 @@ def tagging(name, train, most=None):
 
 
 def cross_validation(reviews):
+    from joblib.externals.loky import get_reusable_executor
     from sklearn.model_selection import StratifiedKFold, cross_validate
 
+    # Its idle workers would keep this process alive for five minutes.
+    STARTED.callback(lambda: get_reusable_executor(reuse=True).shutdown())
     texts, labels = reviews.labelled()
     pipelines = [rivals.pipeline(spec, reviews.language) for spec in COMPARED]
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
@@ -175,13 +177,16 @@ SECTIONS = {
         [
             *HASHED_TRAINING,
             *(Row(training(s), {twin_training(s): 2}) for s in (*CLASSIC, "maxent:ngrams=1")),
-            Row(replace(training("maxent:ngrams=1", "the same"), takes=is_small), {NLTK_MAXENT: 2}),
+            Row(
+                replace(training("maxent:ngrams=1", "`maxent:ngrams=1`, again"), takes=is_small),
+                {NLTK_MAXENT: 2},
+            ),
             Row(training("pmi"), dict.fromkeys(rivals.COUNTING)),
             Row(command("train"), {rivals.FASTTEXT_TRAIN_SCRIPT: None}),
         ],
     ),
     "score": Section(
-        each_language(1000, 50_000),
+        each_language(1000, 20_000),
         [
             *(Row(scoring(spec), {rivals.FASTTEXT: 2}) for spec in HASHED),
             *(Row(scoring(spec), {twin_scoring(spec): 2}) for spec in CLASSIC),

@@ -23,7 +23,6 @@ UVICORN = "uvicorn", "--no-access-log", "--no-proxy-headers", "--no-server-heade
 SERVERS = {
     "plaudit": ("plaudit", "serve"),
     "fastText behind FastAPI": (*UVICORN, "--factory", "benchmarks.speed.rivals:fasttext_app"),
-    "an empty endpoint": (*UVICORN, "benchmarks.serving:empty"),
 }
 UPLOAD_HEAD = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
 
@@ -123,9 +122,9 @@ SECTIONS = {
     ),
     "shapes": Section(
         [
-            *(Reviews(language, 100_000, "short") for language in ("en", "zh")),
+            *(Reviews(language, 50_000, "short") for language in ("en", "zh")),
             *(Reviews(language, 300, "long") for language in ("en", "ja")),
-            *(Reviews("en", 50_000, shape) for shape in ("wide", "products")),
+            *(Reviews("en", 30_000, shape) for shape in ("wide", "products")),
         ],
         [
             Row(call("predict"), {rivals.FASTTEXT: 2}),
@@ -147,6 +146,6 @@ SECTIONS = {
         ],
     ),
     "first-run": Section(
-        [Reviews("en", 1, "sample")], [first_run(verb) for verb in ("predict", "report", "train")]
+        [Reviews("en", 249, "sample")], [first_run(verb) for verb in ("predict", "report", "train")]
     ),
 }

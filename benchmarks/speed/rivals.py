@@ -1,7 +1,7 @@
 """The peers, as jobs. Each imports only its own library, so that its peak memory is its own."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from benchmarks import peers
 from benchmarks.speed.inputs import TRAINING, scratch
@@ -40,7 +40,6 @@ def analyzer(language):
     return "word" if language == "en" else "char"
 
 
-@cache
 def _fasttext(language):
     return peers.train_fasttext(*TRAINING[language].labelled())[0]
 

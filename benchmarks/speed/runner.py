@@ -12,12 +12,12 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from benchmarks.measuring import timed
-from benchmarks.speed.inputs import TRAINING, Reviews
+from benchmarks.speed.inputs import REVIEWS_IN_A_LONG_ONE, TRAINING, Reviews
 
 #: Work is repeated for this long, after a first run that loads what it needs.
 REPEAT_SECONDS = 0.2
-#: Longer work is run once, where a smaller input has done the loading.
-LONG_SECONDS = 2
+#: Longer work is run only once. The second limit is for work that has had to do the loading.
+LONG_SECONDS, LONG_COLD_SECONDS = 2, 5
 
 Work = Callable[[], Any]
 #: What a job starts, such as a server, is stopped through this when the job ends.
@@ -36,7 +36,7 @@ class Job:
     most: int | None = None
 
     def inputs(self, case: Reviews) -> list[Reviews]:
-        most = self.most and max(self.most // (100 if case.shape == "long" else 1), 20)
+        most = self.most and self.most // (REVIEWS_IN_A_LONG_ONE if case.shape == "long" else 1)
         counts = [most // 10, most] if most and case.count > most else [case.count]
         return [replace(case, count=count, format=self.format) for count in counts]
 
@@ -121,8 +121,8 @@ def _measure_job(name: str, number: int, most: int | None) -> dict:
 
 
 def _best_time(work: Work, is_warm: bool) -> float:
-    times = [timed(work)[1]]
-    while sum(times[1:]) < REPEAT_SECONDS and not (is_warm and times[0] > LONG_SECONDS):
+    times, too_long = [timed(work)[1]], LONG_SECONDS if is_warm else LONG_COLD_SECONDS
+    while sum(times[1:]) < REPEAT_SECONDS and times[0] < too_long:
         times.append(timed(work)[1])
     return min(times)
 
