@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from importlib.util import find_spec
 
 import pytest
 
@@ -87,9 +88,8 @@ def scratch(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("webbrowser.open", lambda address: True)
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    if hub := sys.modules.get("huggingface_hub.constants"):  # It reads the variable at import.
-        monkeypatch.setattr(hub, "HF_HUB_OFFLINE", True)
+    if find_spec("huggingface_hub"):
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if RUN & {block.info for block in blocks(p)}])
