@@ -15,7 +15,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from plaudit import PlauditError
+import plaudit
 from plaudit.cli.app import app
 from plaudit.extras import require
 from tests.docs.pages import PAGES, ROOT, blocks
@@ -100,7 +100,7 @@ def test_examples_run_as_written(page, scratch):
             for block in blocks(page):
                 if block.info in RUN:
                     reader.follow(block)
-        except PlauditError as error:
+        except plaudit.PlauditError as error:
             if LACKING.search(str(error)):
                 pytest.skip(f"{page}: {error}")
             raise
@@ -116,3 +116,13 @@ def test_ci_installs_and_tests_as_the_readme_says():
     installs = {line for line in lines if line.startswith("python3 -m venv")}
     assert installs
     assert installs <= set((ROOT / ".ci" / "run").read_text("utf-8").splitlines())
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "complaint"), [("zh", "gbk", "涂层"), ("ja", "shift_jis", "エアコン")]
+)
+def test_the_samples_say_what_the_quick_starts_promise(language, encoding, complaint, tmp_path):
+    sample = (ROOT / "examples" / f"reviews-{language}.csv").read_text("utf-8-sig")
+    (tmp_path / "export.csv").write_text(sample, encoding)
+    report = plaudit.report(tmp_path / "export.csv")
+    assert (report.language, report.to_dict()["fix_first"][0]) == (language, complaint)
