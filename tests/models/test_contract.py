@@ -191,11 +191,12 @@ def test_token_weights_account_for_the_score(fitted, toy_reviews):
     assert fitted.token_weights(Corpus([]).buffer).is_empty()
 
 
-def test_a_saved_model_scores_without_scikit_learn_or_scipy(fitted, saved):
+def test_a_saved_model_scores_without_the_slowest_imports(fitted, saved):
     if fitted.name in ("cnn", "lstm", "transformer"):
-        pytest.skip("torch takes longer to import than either")
+        pytest.skip("torch takes longer to import than any of them")
     code = (
         "import sys, plaudit; plaudit.predict(['good'], model=sys.argv[1]); "
-        "sys.exit(bool({'sklearn', 'scipy.special', 'scipy.sparse'} & sys.modules.keys()))"
+        "slow = {'pandas', 'sklearn', 'scipy.special', 'scipy.sparse'}; "
+        "sys.exit(bool(slow & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", code, saved]).returncode == 0

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import plaudit
 from plaudit import PlauditError
 from plaudit.cli.app import main
+from plaudit.evaluation.labelled import read_labelled
 from plaudit.io.reading import open_reviews
 from plaudit.models import NBSVM, Adapted
 from plaudit.models.corpus import Corpus
 from plaudit.models.holdout import held_out_folds
-from plaudit.models.labels import labelled_reviews
 from plaudit.models.training import spool
 
 
@@ -47,21 +47,21 @@ def test_labels_come_from_stars_and_say_what_was_left_out():
             "stars": [1, 2, 3, 4, 5, 5],
         }
     )
-    rows, counts = labelled_reviews(open_reviews(table))
-    assert rows.select("text", "label").rows() == [
+    found = read_labelled(open_reviews(table))
+    assert found.table.select("text", "label").rows() == [
         ("Meh\na", 0),
         ("b", 0),
         ("d", 1),
         ("Title alone", 1),
     ]
-    assert str(counts).endswith(
+    assert str(found.counts).endswith(
         "2 positive, 2 negative; left out 1 neutral or unlabelled and 1 with no text."
     )
 
 
 def test_a_label_column_comes_before_stars(reviews):
     flipped = reviews.with_columns(label=(pl.col("stars") < 3).cast(pl.Int8))
-    assert labelled_reviews(open_reviews(flipped))[0]["label"].equals(flipped["label"])
+    assert read_labelled(open_reviews(flipped)).table["label"].equals(flipped["label"])
 
 
 def test_the_default_is_adapted_and_takes_what_read_gives(reviews, toy_reviews):

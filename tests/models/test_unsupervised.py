@@ -3,6 +3,8 @@
 import math
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from plaudit import PlauditError
 from plaudit.models import PMI, Lexicon, Rules
@@ -83,6 +85,16 @@ def test_a_tie_is_just_positive(words):
 )
 def test_rules(words, text, expected):
     assert spans(Rules(lexicon=words).fit([]), text) == expected
+
+
+PIECES = "good bad not very but although , . ' — <br> &amp; 好 差 不 但是 良い 悪い ない が 👍 \0"
+
+
+@given(st.lists(st.lists(st.sampled_from([*PIECES.split(), " "])).map("".join), max_size=4))
+def test_a_reviews_rules_owe_nothing_to_its_neighbours(words, texts):
+    model = Rules(lexicon=words).fit([])
+    alone = [sum(weight for _, weight in spans(model, text)) for text in texts]
+    assert model.decision_function(texts) == pytest.approx(alone, abs=0.1)
 
 
 def test_the_shipped_lists_know_each_language():

@@ -129,7 +129,7 @@ class Method(ABC):
         }
 
     def settings(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
 
     def check_settings(self) -> None:
         """Refuse a setting that does not fit its annotation. A subclass may refuse more."""
@@ -158,7 +158,7 @@ def _two_classes(y: Any, count: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     labels = np.asarray(y)
     if labels.shape != (count,):
         raise PlauditError(f"Give one label for each of the {count:,} texts.")
-    if pa.array(labels, from_pandas=True).null_count:
+    if labels.dtype.kind in "fO" and pa.array(labels, from_pandas=True).null_count:
         raise PlauditError("Some labels are missing. Leave those rows out.")
     classes = np.unique(labels)
     if len(classes) != 2:

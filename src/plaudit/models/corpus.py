@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -82,7 +82,9 @@ def _as_buffer(texts: Any) -> TextBuffer:
     if isinstance(texts, str | bytes) or len(getattr(texts, "shape", [0])) != 1:
         raise PlauditError("Give a list or one column of texts, such as ['Works well'].")
     try:
-        if not isinstance(texts, pl.Series):
+        if isinstance(texts, list | tuple) and all(map(isinstance, texts, repeat(str))):
+            texts = pl.Series(texts, dtype=pl.String)  # Arrow would import pandas.
+        elif not isinstance(texts, pl.Series):
             texts = pl.Series(pa.array(texts, from_pandas=True))
         if texts.dtype.is_numeric() and texts.null_count() < len(texts):
             raise TypeError(f"found {texts.dtype}")

@@ -10,6 +10,7 @@ from plaudit.text.spans import span_hashes
 FOLDS = 5
 #: Accuracy on this many reviews is good to about a point.
 ENOUGH_HELD_OUT = 4000
+#: Leaving out so few of the reviews makes no difference to a model.
 NEGLIGIBLE_SHARE = 0.02
 
 

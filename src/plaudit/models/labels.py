@@ -30,12 +30,6 @@ class LabelCounts:
         return f"{said}; left out {' and '.join(reasons)}." if reasons else f"{said}."
 
 
-def labelled_reviews(source: ReviewSource) -> tuple[pl.DataFrame, LabelCounts]:
-    """All the rows of `labelled_batches`."""
-    counts = LabelCounts()
-    return pl.concat(labelled_batches(source.batches(), source, counts)), counts
-
-
 def labelled_batches(
     batches: Iterable[Batch], source: ReviewSource, counts: LabelCounts
 ) -> Iterator[pl.DataFrame]:

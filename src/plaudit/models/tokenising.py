@@ -217,7 +217,9 @@ def vocabulary(corpus: Corpus, segmentation: Segmentation) -> pl.DataFrame:
 
 
 @cache
-def stop_word_hashes() -> NDArray[np.uint32]:
+def stop_word_hashes(wanted: bool) -> NDArray[np.uint32]:
+    if not wanted:
+        return np.empty(0, np.uint32)
     lists = (words for name in LANGUAGES for words in word_lists(name, "stop_words").values())
     return np.unique(hash_words([word for words in lists for word in words]))
 

@@ -22,7 +22,9 @@ HEAD_START = 0.8
 # The usual blend where the built-in model is sound, and how firmly it and a bias of 0 are held.
 BUILT_IN_SHARE, LEARNED_SHARE = 0.9, 0.45
 FIRMNESS = (10, 10, 10)
+#: Learned log-odds below this do not overrule the built-in model's finding no opinion.
 FAINT_LOG_ODDS = 1.8
+#: Begins the names of the built-in model's arrays in a saved one.
 BUILT_IN = "built_in."
 
 

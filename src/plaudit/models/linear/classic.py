@@ -50,7 +50,7 @@ class ClassicLinear(Method):
         """
 
     def _fit(self, corpus: Corpus, positive: NDArray[np.bool_]) -> None:
-        self.stop_words_ = stop_word_hashes() if self.stop_words else np.empty(0, np.uint32)
+        self.stop_words_ = stop_word_hashes(self.stop_words)
         counts = corpus.derive(feature_counts, self._feature_set())
         keys, matrix = (
             counts.keys,

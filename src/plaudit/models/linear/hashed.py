@@ -128,7 +128,7 @@ class HashedWeights(NamedTuple):
 
     def feature_weights(self, texts: TextBuffer) -> pl.DataFrame:
         """The `row`, `start`, `end` (in bytes) and `weight` of every feature."""
-        tokens = np.empty(((texts.ends - texts.starts + 1).sum(), 5), uint32)
+        tokens = np.empty(((texts.ends - texts.starts + 1).sum(), END + 1), uint32)
         features, counts = feature_space(tokens), np.empty(len(texts), np.int64)
         _hash_all(texts.data, texts.starts, texts.ends, character_table(), tokens, features, counts)
         found = Ragged.from_lengths(tokens[: counts.sum()], counts)

@@ -28,8 +28,10 @@ from plaudit.text.compiling import kernel
 
 # Features take about 5 bytes for each byte of text. A larger corpus is hashed anew on each pass.
 MOST_BYTES_KEPT = 40_000_000
+#: Added to the count of each feature in each class.
 SMOOTHING = 5.0
 BIAS_RATE = 0.1
+#: A review with less error than this teaches nothing, and is skipped.
 NEGLIGIBLE_ERROR = 0.003
 # A slot's state is its weight as a negative and as a positive review sees it, then these two.
 RATE, SQUARES = 2, 3

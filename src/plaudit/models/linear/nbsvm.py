@@ -16,7 +16,10 @@ from plaudit.models.linear.learning import Learner, Recipe
 from plaudit.models.storage import SavedModel
 from plaudit.text.buffer import TextBuffer
 
+#: With a class rarer than this, the weights are rescaled and shifted on held-out reviews.
 LOPSIDED = 0.25
+# The usual scale and shift, and how firmly each is held.
+USUAL_BLEND, FIRMNESS = (1, 0), (4, 0.2)
 
 
 class NBSVM(Method):
@@ -39,8 +42,8 @@ class NBSVM(Method):
         folds = held_out_folds(corpus.buffer, positive, self.random_state)
         weights, scores = learner.learn_and_check(folds, self._recipe())
         held = held_rows(folds)
-        blend = fit_blend([scores[held], np.ones(len(held))], positive[held], (1, 0), (4, 0.2))
-        self.weights_ = weights.rescaled(*blend)
+        columns = [scores[held], np.ones(len(held))]
+        self.weights_ = weights.rescaled(*fit_blend(columns, positive[held], USUAL_BLEND, FIRMNESS))
 
     def _recipe(self) -> Recipe:
         return Recipe(*(getattr(self, name) for name in Recipe._fields))

@@ -65,7 +65,7 @@ class NetworkClassifier(Embedded):
         require("neural", "torch", "tqdm")
         from plaudit.models.neural.fitting import Examples, Trainer
 
-        self.stop_words_ = stop_word_hashes()[: None if self._setting("stop_words") else 0]
+        self.stop_words_ = stop_word_hashes(self._setting("stop_words"))
         self.vectors_ = self._starting_vectors(corpus)
         examples = Examples(self._rows(corpus), positive, self._weights(positive))
         held = self._development_rows(corpus, positive)

@@ -25,9 +25,11 @@ MOST_BATCH_TOKENS = 65_536
 LENGTH_BLUR = 0.1
 # A review joins a batch if it has this share of the longest one's tokens, less a few.
 ALIKE_SHARE, FREE_PADDING = 0.7, 32
+#: An epoch's network is the mean of its weights at this many points.
 SAMPLES_PER_EPOCH = 8
 # A small set's epochs are a few steps, and its development loss is noisy: too soon to give up.
 FEWEST_IDLE_STEPS = 80
+#: The factors that `_calibrate` tries.
 SHRINKAGES = np.linspace(0.1, 1, 19)
 SCORED_AT_ONCE = 1024
 

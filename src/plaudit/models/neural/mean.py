@@ -55,7 +55,7 @@ class EmbeddingMean(Embedded):
         from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import StandardScaler
 
-        self.stop_words_ = stop_word_hashes()[: None if self.stop_words else 0]
+        self.stop_words_ = stop_word_hashes(self.stop_words)
         if self.vectors == "lstm":
             shared = {field.name: getattr(self, field.name) for field in fields(Embedded)}
             self.vectors_ = LSTM(**shared).fit(corpus, positive).word_vectors()

@@ -1,7 +1,7 @@
 """Finding listed words and phrases by their dictionary forms, in any case, width or script."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64
@@ -150,6 +150,7 @@ class PhraseList:
         count = _match(*self._words(forms), *listed, found, bounds)
         return Matches(Runs(found[0, :count], found[1, :count]), found[2, :count], bounds)
 
-    def _words(self, forms: Forms) -> tuple:
+    def _words(self, forms: Forms) -> tuple[Any, Any, Any, Any, Any, bool]:
+        """The first arguments of both kernels."""
         bases, table = forms.bases, character_table()
         return bases.data, bases.starts, bases.ends, forms.offsets, table, self._is_spaced
