@@ -87,7 +87,7 @@ def _real(language: str) -> pl.DataFrame:
 
 
 def _draw(language: str, count: int, seed: int) -> pl.DataFrame:
-    """Real reviews and, when those run out, halves of two joined, so that no text repeats."""
+    """Real reviews and, when those run out, halves of two joined, so that few texts repeat."""
     real, text = _real(language).sample(fraction=1, shuffle=True, seed=seed), pl.col("text")
     if count == 1:
         return real.filter(text.str.len_bytes().is_between(*LONE_REVIEW_BYTES)).head(1)

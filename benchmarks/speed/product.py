@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import tempfile
-from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, repeat
 
@@ -23,6 +22,7 @@ UVICORN = "uvicorn", "--no-access-log", "--no-proxy-headers", "--no-server-heade
 SERVERS = {
     "plaudit": ("plaudit", "serve"),
     "fastText behind FastAPI": (*UVICORN, "--factory", "benchmarks.speed.rivals:fasttext_app"),
+    "an empty endpoint": (*UVICORN, "benchmarks.serving:empty"),
 }
 UPLOAD_HEAD = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
 
@@ -82,12 +82,16 @@ def uploading(path, reviews):
     return _sending("plaudit", path, "multipart/form-data; boundary=edge", [body])
 
 
-def served(manner, connections, peer, aim):
-    name = f"`/predict`, {manner}"
-    ours = Job(name, partial(posting, "plaudit", connections))
-    if connections:
-        ours = replace(ours, takes=lambda reviews: reviews.count <= 1000)
-    return Row(ours, {Job(f"{peer}, {manner}", partial(posting, peer, connections)): aim})
+@cache
+def served(server, connections):
+    """The job of posting to a server over some connections, or with 0 in one request."""
+    manner = {0: "one request", 1: "one connection"}.get(connections, f"{connections} connections")
+    name = f"{'`/predict`' if server == 'plaudit' else server}, {manner}"
+    return Job(
+        name,
+        partial(posting, server, connections),
+        takes=lambda r: not connections or r.count <= 1000,
+    )
 
 
 def first_run(verb):
@@ -135,9 +139,15 @@ SECTIONS = {
     "serve": Section(
         each_language(1000, 20_000),
         [
-            served("singly", 1, "fastText behind FastAPI", 2),
-            served("64 connections", 64, "fastText behind FastAPI", 2),
-            served("one request", 0, "fastText behind FastAPI", 2),
+            *(
+                Row(served("plaudit", connections), {served(peer, connections): aim})
+                for connections, peer, aim in (
+                    (1, "fastText behind FastAPI", 2),
+                    (64, "fastText behind FastAPI", 2),
+                    (64, "an empty endpoint", None),
+                    (0, "fastText behind FastAPI", 2),
+                )
+            ),
             Row(
                 Job("`/scored`", partial(uploading, "/scored"), "csv"),
                 {rivals.FASTTEXT_PREDICT_SCRIPT: None},

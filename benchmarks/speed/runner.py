@@ -16,8 +16,8 @@ from benchmarks.speed.inputs import REVIEWS_IN_A_LONG_ONE, TRAINING, Reviews
 
 #: Work is repeated for this long, after a first run that loads what it needs.
 REPEAT_SECONDS = 0.2
-#: Longer work is run only once. The second limit is for work that has had to do the loading.
-LONG_SECONDS, LONG_COLD_SECONDS = 2, 5
+#: Longer work is run only once, unless the input is so small that the time may all be loading.
+LONG_SECONDS, FEW_REVIEWS = 2, 1000
 
 Work = Callable[[], Any]
 #: What a job starts, such as a server, is stopped through this when the job ends.
@@ -114,15 +114,14 @@ def _measure_job(name: str, number: int, most: int | None) -> dict:
             inputs = job.inputs(shrunk := _shrunk(case, most))
             for reviews in inputs:
                 if reviews not in times:
-                    is_warm = any(done.language == reviews.language for done in times)
-                    times[reviews] = _best_time(job.prepare(reviews), is_warm)
+                    times[reviews] = _best_time(job.prepare(reviews), reviews.count > FEW_REVIEWS)
             seconds[str(case)] = _extended([(r.count, times[r]) for r in inputs], shrunk.count)
     return {"seconds": seconds, "megabytes": _peak_megabytes()}
 
 
-def _best_time(work: Work, is_warm: bool) -> float:
-    times, too_long = [timed(work)[1]], LONG_SECONDS if is_warm else LONG_COLD_SECONDS
-    while sum(times[1:]) < REPEAT_SECONDS and times[0] < too_long:
+def _best_time(work: Work, is_large: bool) -> float:
+    times = [timed(work)[1]]
+    while sum(times[1:]) < REPEAT_SECONDS and not (is_large and times[0] > LONG_SECONDS):
         times.append(timed(work)[1])
     return min(times)
 
