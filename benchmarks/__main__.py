@@ -11,8 +11,8 @@ import plaudit
 from benchmarks import peers
 from benchmarks.measuring import show, timed
 from benchmarks.quality import scored
-from benchmarks.samples import SAMPLE_SETS, sample
-from training.corpora import CORPORA, LANGUAGES, pool
+from benchmarks.samples import SAMPLE_SETS, distinct_texts, sample
+from training.corpora import LANGUAGES, pool
 
 TRAINING_ROWS_PER_CLASS = 10_000
 TIMED_REVIEWS = 100_000
@@ -44,10 +44,9 @@ def accuracy(name, others):
 
 
 def speed(language, fasttext, others):
-    files = sorted((CORPORA / language).glob("*.parquet"))
-    every = pl.concat(pl.read_parquet(path, columns=["text"]) for path in files)["text"]
-    texts = every.unique(maintain_order=True).sample(TIMED_REVIEWS, shuffle=True, seed=0).to_list()
-    column, tokens = pl.Series(texts), peers.spaced(texts)
+    column = distinct_texts(language, TIMED_REVIEWS)
+    texts = column.to_list()
+    tokens = peers.spaced(texts)
 
     def rate(work, given):
         megabytes = column.head(len(given)).str.len_bytes().sum() / 1e6

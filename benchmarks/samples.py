@@ -4,7 +4,7 @@ import zlib
 
 import polars as pl
 
-from training.corpora import corpus
+from training.corpora import CORPORA, corpus
 
 SAMPLE_SETS = (
     *("en/yelp", "en/steam", "en/alexa", "en/cr", "en/sst2"),
@@ -25,3 +25,12 @@ def sample(name: str) -> pl.DataFrame:
     classes = rows.partition_by("label")
     size = min(ROWS_PER_CLASS, *map(len, classes))
     return pl.concat(rows.head(size) for rows in classes)
+
+
+def distinct_texts(language: str, count: int) -> pl.Series:
+    """For timing: a draw from every set of a language."""
+    files = sorted((CORPORA / language).glob("*.parquet"))
+    every = pl.concat(pl.read_parquet(path, columns=["text"]) for path in files)["text"]
+    return pl.Series(
+        every.unique(maintain_order=True).sample(count, shuffle=True, seed=0).to_list()
+    )
