@@ -21,6 +21,7 @@ import xlwt
 
 import plaudit
 from plaudit.io import reading
+from plaudit.io.formats import parquet
 from plaudit.io.meaning import survey
 from plaudit.io.reading import open_aloud, open_reviews, texts_as_table
 
@@ -139,6 +140,36 @@ def test_full_width_commas(write, name):
     assert typed.select("stars", "text").rows()[:2] == [(5, "很好用，下次再买"), (1, "太差了")]
     prose = ["好评，推荐", "差评，太慢了", "好评，很好用", "軽い、安い"]
     assert plaudit.read(write("\n".join(prose), name))["text"].to_list() == prose
+
+
+@pytest.mark.parametrize("prose", [["不错，666"], ["很好，666，下次还来", "差，110，再也不来"]])
+def test_a_number_in_a_review_or_two_makes_no_column(write, prose):
+    assert plaudit.read(write("\n".join(prose), "a.txt"))["text"].to_list() == prose
+
+
+def test_a_long_number_in_a_list_late_in_json_lines(write):
+    records = ({"text": "Fine.", "ids": [10**22 if n == 150 else n]} for n in range(200))
+    reviews = plaudit.read(write("\n".join(map(json.dumps, records)), "a.jsonl"))
+    assert reviews["ids"][149:151].to_list() == [["149"], [str(10**22)]]
+
+
+def test_one_reader_at_most_is_left_open(tmp_path, monkeypatch):
+    texts, opened, read_chunks = [f"Review {n}, in full" for n in range(600)], [], parquet._chunks
+
+    def watched(document):
+        opened.append(document.name.name)
+        try:
+            yield from read_chunks(document)
+        finally:
+            opened.remove(document.name.name)
+
+    monkeypatch.setattr(parquet, "_ROWS_A_CHUNK", 200)
+    monkeypatch.setattr(parquet, "_chunks", watched)
+    for name in "abc":
+        pl.DataFrame({"text": texts}).write_parquet(tmp_path / f"{name}.parquet")
+    source = open_reviews(tmp_path)
+    assert opened == ["a.parquet"]
+    assert [text for batch in source.batches() for text in batch.reviews["text"]] == 3 * texts
 
 
 def test_rows_that_start_like_a_compressed_file(write, small_blocks):

@@ -135,7 +135,7 @@ class ReviewSource:
                 continue
             if plan.has_rows:
                 parts.append(_Part(table, rows, plan, origin))
-                self._room = rows.room
+                self._room = rows.room_for_others
             else:
                 refusals.insert(0, f"{origin} is empty but for its header. {_EXPORT_AGAIN}")
         if not parts:

@@ -56,6 +56,11 @@ class ReadAhead:
                     self._rest = iter(list(chunks))
             yield frame
 
+    @property
+    def room_for_others(self) -> int:
+        """0 if this one stopped midway: a reader that is left open holds more than its chunks."""
+        return self.room if self._kept and self._kept[-1][1] == 1 else 0
+
     def chunks(self) -> Iterator[Chunk]:
         """Any later pass."""
         kept, rest = self._kept, self._rest

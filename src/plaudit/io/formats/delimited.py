@@ -140,7 +140,9 @@ class _Reader:
         header = self.layout.header
         is_headed = self.layout.familiarity == len(header) > 1 and not self.layout.title_rows
         is_headed = is_headed and sum(text_promise(cell) > 3 for cell in header) == 1
-        return is_headed or self._has_column_of(is_value)
+        # A number between the commas of a review or two, as in "不错，666", makes no column.
+        has_enough = len(self.body) > 2 or self.layout.familiarity > 0
+        return is_headed or (has_enough and self._has_column_of(is_value))
 
     def _has_column_of(self, test: Callable[[str], bool]) -> bool:
         full = [row for row in self.body if len(row) >= self.width]

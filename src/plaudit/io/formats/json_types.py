@@ -14,10 +14,12 @@ Types = Mapping[str, Any]
 _MOST_FIELDS = 200
 # Only whole surrogate pairs: Polars would read half of one as NUL.
 _ESCAPE = r"\\(?:[^u]|u[^dD]|u[dD][0-7]|u[dD][89abAB]..\\u[dD][c-fC-F])"
+# Commas are optional in these patterns, so a long number could otherwise pass for two in a list.
+_NUMBER_END = r"(?-u:\b)"
 _VALUES = {
     pl.String: rf'"(?:[^"\\]|{_ESCAPE})*"',
-    pl.Int64: "-?[0-9]{1,18}",
-    pl.Float64: r"-?[0-9]{1,18}(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?",
+    pl.Int64: "-?[0-9]{1,18}" + _NUMBER_END,
+    pl.Float64: r"-?[0-9]{1,18}(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?" + _NUMBER_END,
     pl.Boolean: "true|false",
 }
 
