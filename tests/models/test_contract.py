@@ -133,6 +133,7 @@ def test_grid_search_tries_settings(toy_reviews):
 @pytest.mark.parametrize(
     ("labels", "cause"),
     [([1, 1, 1], "two classes"), ([0, 1, 2], "two classes"), ([0, 1], "one label for each")]
+    + [(np.array([0, 1, "good"], object), "mix types")]
     + [(labels, "missing") for labels in ([0, 1, None], [0, 1, np.nan], ["a", "b", pd.NA])],
 )
 def test_refuses_labels_that_are_not_two_classes(method, labels, cause):

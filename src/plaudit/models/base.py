@@ -158,7 +158,11 @@ def _two_classes(y: Any, count: int) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     labels = np.asarray(y)
     if labels.shape != (count,):
         raise PlauditError(f"Give one label for each of the {count:,} texts.")
-    if labels.dtype.kind in "fO" and pa.array(labels, from_pandas=True).null_count:
+    try:
+        has_gaps = labels.dtype.kind in "fO" and pa.array(labels, from_pandas=True).null_count
+    except pa.ArrowException:
+        raise PlauditError("The labels mix types. Give all as numbers or all as words.") from None
+    if has_gaps:
         raise PlauditError("Some labels are missing. Leave those rows out.")
     classes = np.unique(labels)
     if len(classes) != 2:
