@@ -498,8 +498,13 @@ def test_names_that_polars_takes_for_patterns(tmp_path, suffix):
 
 def test_a_files_name_is_not_taken_for_a_review():
     with pytest.raises(plaudit.PlauditError, match=r"plaudit\.read\(name\) or a Path"):
-        texts_as_table("My export.CSV")
-    for review in (["export.csv"], "It cannot save as .csv", "Broken.\nSee log.txt"):
+        texts_as_table("export.CSV")
+    for review in (
+        ["export.csv"],
+        "It cannot open my export.csv",
+        "打不开a.csv",
+        "Broken.\nSee log.txt",
+    ):
         assert texts_as_table(review).height == 1
 
 

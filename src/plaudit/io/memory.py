@@ -1,5 +1,6 @@
 """Polars, pandas and Arrow tables, and lists of texts."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -14,10 +15,16 @@ from plaudit.io.escaping import without_surrogates
 _FILE_NAME = re.compile(r"(?i).*\w\.(?:[ct]sv|xlsx?|ods|jsonl?|ndjson|xml|parquet|txt|gz|zip)")
 
 
+def _names_a_file(text: str) -> bool:
+    """A review may end as a name does: "It won't open my export.csv"."""
+    is_one_word = text.isascii() and " " not in text
+    return bool(_FILE_NAME.fullmatch(text)) and (is_one_word or os.path.isfile(text))  # noqa: PTH113
+
+
 def texts_as_table(value: Any) -> Any:
     """A string or a list of strings as a table with a `text` column. Anything else as it is."""
     if isinstance(value, str):
-        if _FILE_NAME.fullmatch(value):
+        if _names_a_file(value):
             raise PlauditError(
                 f"{value[-200:]!r} looks like a file's name, but a string is taken for a review. "
                 "Pass plaudit.read(name) or a Path. To score these words, put them in a list."
