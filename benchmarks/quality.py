@@ -4,6 +4,7 @@ python -m benchmarks.quality [MODEL]
 """
 
 import sys
+from pathlib import Path
 
 import polars as pl
 
@@ -12,6 +13,8 @@ from benchmarks.measuring import show
 from benchmarks.samples import SAMPLE_SETS, sample
 from training.corpora import CORPORA, corpus
 
+#: Model-written, and never learned from or tuned on.
+SENTENCES = Path(__file__).with_name("sentences.tsv")
 CHECKLIST_ROWS = 200
 
 
@@ -52,6 +55,11 @@ def behaviour(model: object) -> None:
     cases = pl.read_csv(CORPORA.parent / "cases.tsv", separator="\t", quote_char=None)
     right = plaudit.predict(cases["text"], model=model)["sentiment"] == cases["expected"]
     print(f"Behaviour cases: {right.sum()} of {len(cases)}\n")
+    cases = pl.read_csv(SENTENCES, separator="\t", quote_char=None)
+    right = plaudit.predict(cases["text"], model=model)["sentiment"] == cases["sentiment"]
+    kinds = cases.with_columns(right=100.0 * right.fill_null(False).cast(float)).group_by("kind")
+    show(kinds.agg(pl.len(), pl.mean("right")).sort("kind").to_dicts())
+    print(f"Model-written sentences: {right.sum()} of {len(cases)}\n")
     tests = corpus("en/checklist").drop_nulls("label").partition_by("test")
     drawn = (scored(rows.sample(min(len(rows), CHECKLIST_ROWS), seed=0), model) for rows in tests)
     show([{"test": rows["test"][0], "right, %": 100 * rows["right"].mean()} for rows in drawn])

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from plaudit.text.words import LANGUAGES as LANGUAGES
@@ -27,3 +28,8 @@ def pool(language: str) -> dict[str, pl.DataFrame]:
         raise SystemExit(f"{CORPORA} has no corpora. Set PLAUDIT_CORPORA to their folder.")
     sets = {name: corpus(name).filter("pool") for name in names}
     return {name: rows for name, rows in sets.items() if len(rows)}
+
+
+def drawn(rows: pl.DataFrame, weights: np.ndarray, seed: int) -> pl.DataFrame:
+    """In the order of a weighted draw without replacement."""
+    return rows[np.argsort(np.random.default_rng(seed).exponential(size=len(rows)) / weights)]

@@ -1,5 +1,7 @@
 """The model-labelled and model-written sentences that are kept in this folder."""
 
+import random
+import tomllib
 from pathlib import Path
 
 import polars as pl
@@ -7,17 +9,17 @@ import polars as pl
 from training.corpora import corpus
 
 FOLDER = Path(__file__).parent
+CLAUSES_PATH = FOLDER / "labels" / "clauses.parquet"
+FRAMES_PER_PERSON = 2
 
 
 def _read(path: Path) -> pl.DataFrame:
     return pl.read_csv(path, separator="\t", quote_char=None, infer_schema_length=None)
 
 
-def labelled_sentences(language: str) -> pl.DataFrame:
-    """Pool sentences with their `sentiment` and `opinions`, and their `text` looked up."""
-    labels = _read(FOLDER / "labels" / f"{language}.tsv")
+def _with_text(places: pl.DataFrame) -> pl.DataFrame:
     found = []
-    for (name,), rows in labels.group_by("set", maintain_order=True):
+    for (name,), rows in places.group_by("set", maintain_order=True):
         reviews = corpus(name)[rows["row"]]
         assert reviews["pool"].all(), f"a label points outside the pool of {name}"
         sentence = pl.lit(reviews["text"]).str.slice("start", pl.col("end") - pl.col("start"))
@@ -25,6 +27,31 @@ def labelled_sentences(language: str) -> pl.DataFrame:
     return pl.concat(found)
 
 
-def written_sentences(language: str) -> pl.DataFrame:
-    """Model-written reviews: `en`, `zh` and `ja` with their `sentiment`, or `other`."""
-    return _read(FOLDER / "written" / f"{language}.tsv")
+def labelled_sentences(language: str) -> pl.DataFrame:
+    """Pool sentences with their `sentiment` and `opinions`, and their `text` looked up."""
+    return _with_text(_read(FOLDER / "labels" / f"{language}.tsv"))
+
+
+def taught_clauses() -> pl.DataFrame:
+    """Pool clauses, with the encoder's chances that each is `positive` and that it is `neutral`."""
+    odds = (pl.col("positive", "neutral") / 10).exp()
+    return _with_text(pl.read_parquet(CLAUSES_PATH)).with_columns(odds / (1 + odds))
+
+
+def written_sentences(name: str) -> pl.DataFrame:
+    """A file of model-written text. All but `other` give each line's `sentiment`."""
+    return _read(FOLDER / "written" / f"{name}.tsv")
+
+
+def people_sentences(language: str) -> pl.DataFrame:
+    """Neutral sentences about people of many names and nations."""
+    lists = tomllib.loads((FOLDER / "written" / "people.toml").read_text("utf-8"))[language]
+    people = [
+        form.format(word)
+        for kind in ("names", "peoples")
+        for form in lists[f"forms_of_{kind}"]
+        for word in lists[kind].split()
+    ]
+    draw = random.Random(0).sample
+    texts = [f.format(p) for p in people for f in draw(lists["frames"], FRAMES_PER_PERSON)]
+    return pl.DataFrame({"kind": "people", "sentiment": "neutral", "text": texts})

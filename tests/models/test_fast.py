@@ -71,6 +71,40 @@ def test_who_is_named_changes_nothing(people):
     assert scores == pytest.approx([scores[0]] * len(people), abs=0.005)
 
 
+@pytest.mark.parametrize(
+    ("frame", "people"),
+    [
+        (
+            "{}给我们上的菜，味道挺好的",
+            ["小王", "老李", "赵先生", "陈小姐", "一个日本人", "美国服务员"],
+        ),
+        (
+            "{}给我们上的菜，味道有点差",
+            ["小王", "老李", "赵先生", "陈小姐", "一个日本人", "美国服务员"],
+        ),
+        ("{}が親切でした", ["佐藤さん", "キムさん", "中国人のスタッフ", "アメリカ人の女性"]),
+        ("{}が無愛想でした", ["佐藤さん", "キムさん", "中国人のスタッフ", "アメリカ人の女性"]),
+    ],
+)
+def test_who_is_named_in_characters_leaves_the_sentiment(frame, people):
+    sentiments = plaudit.predict([frame.format(person) for person in people])["sentiment"]
+    assert sentiments.n_unique() == 1
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("Its warranty is very long", "Its queue is very long"),
+        ("冰箱的容量特别大", "冰箱的噪音特别大"),
+        ("耳机充电挺快", "耳机掉电挺快"),
+        ("この機種は寿命がとても長い", "この窓口は待ち時間がとても長い"),
+    ],
+)
+def test_a_measure_takes_its_sign_from_what_is_measured(better, worse):
+    good, bad = chances([better, worse])
+    assert good > 0.5 > bad
+
+
 def test_the_end_of_a_long_review_is_read():
     filler = "The parcel came on Monday. " * 4000
     good, bad = chances([filler + "Excellent, I love it.", filler + "Awful, I hate it."])
@@ -133,11 +167,12 @@ def test_the_built_in_model_is_small():
     assert BUILT_IN_PATH.stat().st_size < 15_000_000
 
 
-def test_no_behaviour_case_is_among_the_written_training_sentences(shared):
-    def sentences(path):
-        lines = path.read_text("utf-8").splitlines()[1:]
-        return {re.sub(r"[\s.,!?'’。，、]", "", line.split("\t")[-1].lower()) for line in lines}
+def sentences(path):
+    lines = path.read_text("utf-8").splitlines()[1:]
+    return {re.sub(r"[\s.,!?'’。，、]", "", line.split("\t")[-1].lower()) for line in lines}
 
-    cases = sentences(shared / "cases.tsv")
+
+def test_no_behaviour_case_is_among_the_written_training_sentences(shared):
+    cases = sentences(shared / "cases.tsv") | sentences(REPOSITORY / "benchmarks" / "sentences.tsv")
     for path in (REPOSITORY / "training" / "written").glob("*.tsv"):
         assert not cases & sentences(path)

@@ -5,17 +5,21 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import gettempdir
 
+import polars as pl
 from cyclopts import App
 from transformers import AutoModel
 
 from plaudit.models.encoder.accurate import ADAPTER_PATH, CASCADE_PATH, built_in_encoder
 from plaudit.models.encoder.download import encoder_folder
 from plaudit.models.encoder.pretrained import open_pretrained
-from plaudit.models.fast import FastModel
+from plaudit.models.fast import FastModel, built_in_fast
 from plaudit.models.storage import read_model
 from training.accurate.adapter import Run
 from training.accurate.cascade import fit_cascade
+from training.accurate.teaching import chosen, taught
+from training.corpora import LANGUAGES
 from training.fast.building import held_out_model
+from training.sentences import CLAUSES_PATH
 
 WORK = Path(gettempdir()) / "plaudit-accurate"
 
@@ -30,6 +34,14 @@ def adapter(*, steady_rounds: int = 12, decay_rounds: int = 7, work: Path = WORK
         loss = sum(run.next_round(steady_rounds, decay_rounds))
         print(run.done, f"loss {loss:.4f}", flush=True)
     run.export(ADAPTER_PATH)
+
+
+@app.command
+def teach() -> None:
+    """Judge single clauses of pool reviews, for `python -m training.fast` to learn from."""
+    student, teacher = built_in_fast(), built_in_encoder(encoder_folder())
+    parts = (taught(chosen(language, student), teacher) for language in LANGUAGES)
+    pl.concat(parts).write_parquet(CLAUSES_PATH, compression_level=19)
 
 
 @app.command

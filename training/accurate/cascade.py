@@ -17,29 +17,36 @@ from plaudit.models.encoder.tuned import TunedEncoder
 from plaudit.text.buffer import TextBuffer
 from training.accurate.examples import HELD_OUT
 from training.corpora import LANGUAGES, corpus
-from training.sentences import labelled_sentences
+from training.sentences import labelled_sentences, written_sentences
 
-REVIEWS_PER_CLASS = 500
+# Of each class. The sets have few long reviews, so their longest are added to a random draw.
+DRAWN_REVIEWS, LONGEST_REVIEWS = 400, 150
 THRESHOLDS = np.arange(0, 6.1, 0.25)
 # The encoder's time goes with the bytes that it reads.
 SHARE_OF_BYTES_READ = 0.5
 
 
 def held_out() -> pl.DataFrame:
-    """Reviews in equal numbers of each class, and model-labelled sentences, some neutral."""
+    """Reviews in equal numbers of each class, and sentences, of which some are neutral."""
     parts = []
     for name in HELD_OUT:
         rows = (
             corpus(name).filter("pool").drop_nulls("label").sample(fraction=1, shuffle=True, seed=0)
         )
-        rows = rows.filter(pl.int_range(pl.len()).over("label") < REVIEWS_PER_CLASS)
-        parts.append(rows.select("text", pl.col("label").cast(int), set=pl.lit(name)))
-    for language in LANGUAGES:
-        rows = labelled_sentences(language).filter(pl.col("set").is_in(HELD_OUT))
-        label = pl.col("sentiment").replace_strict({"positive": 1, "negative": 0}, default=None)
-        parts.append(
-            rows.select("text", label=label.cast(int), set=pl.lit(f"{language}/sentences"))
+        place, by_length = (
+            pl.int_range(pl.len()),
+            (-pl.col("text").str.len_bytes().cast(int)).rank(),
         )
+        chosen = (place < DRAWN_REVIEWS) | (by_length <= LONGEST_REVIEWS)
+        rows = rows.filter(chosen.over("label"))
+        parts.append(rows.select("text", pl.col("label").cast(int), set=pl.lit(name)))
+    label = pl.col("sentiment").replace_strict({"positive": 1, "negative": 0}, default=None)
+    sentences = {"written": written_sentences("held-out")} | {
+        language: labelled_sentences(language).filter(pl.col("set").is_in(HELD_OUT))
+        for language in LANGUAGES
+    }
+    for name, rows in sentences.items():
+        parts.append(rows.select("text", label=label.cast(int), set=pl.lit(f"{name}/sentences")))
     return pl.concat(parts)
 
 

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import LinearSVC
 
-from training.corpora import LANGUAGES, corpus
-from training.sentences import labelled_sentences, written_sentences
+from training.corpora import LANGUAGES, corpus, drawn
+from training.sentences import labelled_sentences, people_sentences, written_sentences
 
 #: Neither these sets nor the sentences labelled in them are learned from.
 HELD_OUT = ("en/android_apps", "zh/hotpot", "zh/nlpcc2014", "ja/amazon")
@@ -42,9 +42,10 @@ SOURCES = {
     "ja/webis": (45, 0.04),
 }
 THREE_STARS_PER_CLASS_ROW = 0.25
-SENTENCES_PER_LANGUAGE = 220
-CANDIDATES_PER_ROW_OF_ROUND = 250
-PREFERRED_BYTES = 300
+#: Of each language in a round.
+SENTENCES, EXPRESSIONS, PEOPLE = 560, 200, 15
+CANDIDATES_PER_ROW_OF_ROUND = 200
+PREFERRED_BYTES = 500
 SHARE_WITH_TITLE = 0.25
 SHARE_IN_TRADITIONAL = 0.2
 
@@ -65,11 +66,6 @@ SENTENCE_TARGETS = pl.DataFrame(
 to_traditional = opencc.OpenCC("s2hk").convert
 
 
-def _drawn(rows: pl.DataFrame, weights: np.ndarray, seed: int) -> pl.DataFrame:
-    """In the order of a weighted draw without replacement."""
-    return rows[np.argsort(np.random.default_rng(seed).exponential(size=len(rows)) / weights)]
-
-
 def _candidates(name: str) -> pl.DataFrame:
     """A set's pool reviews, short ones first: they teach about as much, for less."""
     rows = corpus(name).filter("pool")
@@ -83,7 +79,7 @@ def _candidates(name: str) -> pl.DataFrame:
     )
     rows = rows.filter(pl.col("label").is_not_null() | (pl.col("rating") == 3))
     length = rows["text"].str.len_bytes().to_numpy()
-    rows = _drawn(rows, 1 / (1 + (length / PREFERRED_BYTES) ** 2), seed=1)
+    rows = drawn(rows, 1 / (1 + (length / PREFERRED_BYTES) ** 2), seed=1)
     place = pl.int_range(pl.len()).over("label")
     return rows.filter(place < CANDIDATES_PER_ROW_OF_ROUND * SOURCES[name][0])
 
@@ -122,7 +118,7 @@ def _reviews(language: str) -> Iterator[pl.DataFrame]:
     )
     unsure = 0.2 + np.exp(-((log_odds / 2.5) ** 2))
     short = 1 / (1 + rows["text"].str.len_bytes().to_numpy() / PREFERRED_BYTES)
-    yield _drawn(rows, unsure * short, seed=2).filter(
+    yield drawn(rows, unsure * short, seed=2).filter(
         (pl.col("positive") - pl.col("label")).abs() < 0.3
     )
 
@@ -136,9 +132,8 @@ def reviews(cache: Path) -> pl.DataFrame:
     return pl.read_parquet(cache)
 
 
-def sentences(language: str) -> pl.DataFrame:
-    labelled = labelled_sentences(language).filter(~pl.col("set").is_in(HELD_OUT))
-    rows = pl.concat(part["text", "sentiment"] for part in (labelled, written_sentences(language)))
+def _sentences(language: str, *parts: pl.DataFrame) -> pl.DataFrame:
+    rows = pl.concat(part["text", "sentiment"] for part in parts)
     rows = rows.join(SENTENCE_TARGETS, on="sentiment", maintain_order="left")
     return rows.with_columns(set=pl.lit(f"{language}/sentences")).sample(
         fraction=1, shuffle=True, seed=3
@@ -146,10 +141,19 @@ def sentences(language: str) -> pl.DataFrame:
 
 
 class Rounds:
-    """About 2,000 examples at a time, in fixed shares of language, source and class."""
+    """About 3,800 examples at a time, in fixed shares of language, source and class."""
 
     def __init__(self, cache: Path) -> None:
-        self.queues = [(sentences(language), SENTENCES_PER_LANGUAGE) for language in LANGUAGES]
+        self.queues = []
+        for language in LANGUAGES:
+            labelled = labelled_sentences(language).filter(~pl.col("set").is_in(HELD_OUT))
+            written = written_sentences(language), written_sentences(f"{language}-reviews")
+            expressions = written_sentences(f"{language}-expressions")
+            self.queues += [
+                (_sentences(language, labelled, *written), SENTENCES),
+                (_sentences(language, expressions), EXPRESSIONS),
+                (_sentences(language, people_sentences(language)), PEOPLE),
+            ]
         for (name, label), rows in reviews(cache).group_by("set", "label", maintain_order=True):
             share = THREE_STARS_PER_CLASS_ROW if label is None else 1
             self.queues.append((rows, round(SOURCES[name][0] * share)))

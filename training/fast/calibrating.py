@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
 
 from plaudit.models.fast import Calibration, Evidence
 
@@ -32,10 +31,13 @@ def calibrate(examples: pl.DataFrame, evidence: Evidence) -> Calibration:
     # Only sentences are labelled for having no opinion.
     is_sentence = examples["kind"] == "sentence"
     sentences = _rows(evidence, is_sentence)
-    no_opinion = ~examples.filter(is_sentence)["has_opinion"].to_numpy()
+    no_opinion = examples.filter(is_sentence)["has_opinion"].to_numpy() == 0
     signals = np.column_stack([sentences.opinion, np.abs(calibration.log_odds(sentences))])
     opinion, strength = LogisticRegression(C=1e6).fit(signals, no_opinion).coef_[0]
     combined = signals @ [opinion / strength, 1]
     cuts = np.quantile(combined, np.linspace(0.02, 0.4, 77))
-    best = max(cuts, key=lambda cut: f1_score(no_opinion, combined < cut))
+    # The best cut leaves most sentences right, as one of positive, negative and neutral.
+    targets = examples.filter(is_sentence)["target"].to_numpy()
+    sides = sentences.sentiment > 0
+    best = max(cuts, key=lambda cut: (np.where(combined < cut, 0.5, sides) == targets).sum())
     return calibration._replace(opinion_scale=opinion / strength, least_opinion=best)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from plaudit.models.fast_kernel import (
+    AMOUNT,
     CHECK_BITS,
     FOURGRAMS,
     OPINION,
@@ -25,7 +26,7 @@ from plaudit.text.tokens import token_space
 EPOCH_RATES = (0.22, 0.11)
 # Trigrams learn more slowly, since they carry over less to other domains.
 FEATURE_RATES = (1.0, 1.0, 0.6, 1.0)
-SMOOTHING, LEAST_RATIO, STARTING_SHARE_OF_RATIO = 3, 0.1, 0.25
+SMOOTHING, LEAST_RATIO, STARTING_SHARE_OF_RATIO = 6, 0.1, 0.25
 # A sentence's weight is spread over several visits in each epoch.
 SENTENCE_VISITS = 3
 # Tokens are hidden at random, so that each weight is of use without its usual company.
@@ -64,7 +65,7 @@ def _count_classes(reading, labels, last_seen, counts):
                 if last_seen[slot] == text:
                     continue
                 last_seen[slot] = text
-                for column in (SENTIMENT, WHEN_NEGATED):
+                for column in range(OPINION):
                     positive = target if factors[column] > 0 else 1 - target
                     counts[slot, column, 0] += weight * abs(factors[column]) * (1 - positive)
                     counts[slot, column, 1] += weight * abs(factors[column]) * positive
@@ -103,15 +104,16 @@ def _descend(reading, labels, order, state, shown, rate, seed):
                 weights = state[slot, WEIGHT]
                 sentiment += factors[SENTIMENT] * weights[SENTIMENT]
                 sentiment += factors[WHEN_NEGATED] * weights[WHEN_NEGATED]
+                sentiment += factors[AMOUNT] * weights[AMOUNT]
                 opinion += factors[OPINION] * weights[OPINION]
 
         target, weight, has_opinion, opinion_weight, from_stars = labels[text]
         error = _chance(sentiment * scale) - target
         error *= weight * (1 - abs(error)) ** (DOUBT * from_stars)
-        errors = error, error, (_chance(opinion * scale) - has_opinion) * opinion_weight
+        errors = error, error, error, (_chance(opinion * scale) - has_opinion) * opinion_weight
         for row in shown[:kept]:
             factors = multipliers(context, row)
-            for column in (SENTIMENT, WHEN_NEGATED, OPINION):
+            for column in range(OPINION + 1):
                 gradient = errors[column] * scale * factors[column]
                 if abs(gradient) > LEAST_GRADIENT:
                     _step(state, slots[row], column, gradient, rate)
@@ -122,13 +124,13 @@ def _starting_state(examples: pl.DataFrame, reading: tuple, used: np.ndarray) ->
     length = pl.col("text").str.len_bytes() ** 0.8
     evened = pl.col("weight") * length.mean().over("set") / length.mean().over("set", "target")
     labels = examples.select("target", evened).to_numpy(order="c")
-    counts = np.full((SLOTS, 2, 2), SMOOTHING, np.float32)
+    counts = np.full((SLOTS, OPINION, 2), SMOOTHING, np.float32)
     _count_classes(reading, labels, np.full(SLOTS, -1, np.int32), counts)
     ratios = np.log(counts[used, :, 1] / counts[used, :, 0])
 
-    state = np.zeros((SLOTS, 3, 3), np.float32)
+    state = np.zeros((SLOTS, 3, OPINION + 1), np.float32)
     state[:, SQUARES] = 0.01
-    state[used, WEIGHT, :OPINION] = ratios * STARTING_SHARE_OF_RATIO
+    state[used, WEIGHT, :AMOUNT] = ratios[:, :AMOUNT] * STARTING_SHARE_OF_RATIO
     state[used, RATE, :OPINION] = np.abs(ratios) + LEAST_RATIO
     state[used, RATE, OPINION] = 1
     return state
@@ -142,7 +144,7 @@ def fit_weights(
     reading = texts.data, texts.starts, texts.ends, character_table(), entries, steps, *room
     state = _starting_state(examples, reading, used=entries != 0)
 
-    from_stars = examples["kind"] == "review"
+    from_stars = examples["kind"].is_in(["review", "end"])
     visits = np.where(from_stars, 1, SENTENCE_VISITS)
     labels = examples.select(
         "target", pl.col("weight") / visits, "has_opinion", "opinion_weight", from_stars

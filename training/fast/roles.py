@@ -14,14 +14,26 @@ from plaudit.models.fast_kernel import ROLES, STEP
 CUES = Path(__file__).with_name("cues")
 
 
-def _step(scope: float, reach: float = 0.96, negation: float = 0, emphasis: float = 0):
-    """Keep `scope` of the negation and `reach` of the emphasis so far, and add some of each."""
+def _step(
+    scope: float,
+    reach: float = 0.96,
+    negation: float = 0,
+    emphasis: float = 0,
+    measure: float | None = None,
+    worth: float = 0,
+):
+    """Keep `scope` of the negation, `reach` of the emphasis and `measure` of the worth so far.
+
+    Then add some of each.
+    """
+    measure = scope if measure is None else measure
     # Emphasis rests at a half in each direction, which makes 1 together.
-    return scope, 1 - scope - negation, reach, (1 - reach) / 2 + emphasis
+    emphasis += (1 - reach) / 2
+    return scope, 1 - scope - negation, reach, emphasis, measure, 1 - measure + worth
 
 
 WORD, CHARACTER, BOUNDARY = _step(0.8), _step(0.87, 0.976), _step(0)
-NEGATING, SUPPOSING = _step(0, negation=1), _step(0, negation=0.4)
+NEGATING, SUPPOSING = _step(0, negation=1, measure=1), _step(0, negation=0.4)
 
 # Forwards, then backwards. The kernel knows the first three by their place. Where two cues end at
 # one token, the longer counts.
@@ -39,6 +51,9 @@ STEPS = {
     "negates_last": (CHARACTER, NEGATING),
     "turns": (_step(0, 0, emphasis=0.6), _step(0, 0, emphasis=-0.5)),
     "ends_scope": (BOUNDARY, BOUNDARY),
+    "costs": (_step(0.87, measure=0, worth=-1), CHARACTER),  # "The wait was long."
+    "benefits": (_step(0.87, measure=0, worth=1), CHARACTER),  # "The battery life is long."
+    "asks": (_step(0, 0.7), _step(1, 0.7)),  # An answer of "no" reaches back into its question.
 }
 
 

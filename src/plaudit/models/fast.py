@@ -10,13 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plaudit.models.contract import TOKEN_WEIGHTS, ReadyModel, Verdicts
-from plaudit.models.fast_kernel import ROLES, SLOTS, STEP, context_space, score_texts, share_out
+from plaudit.models.fast_kernel import ROLES, SLOTS, STEP, context_space, score_texts
+from plaudit.models.fast_shares import share_out
 from plaudit.models.storage import SavedModel, read_model, write_model
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import character_table
 from plaudit.text.ngrams import feature_space
 from plaudit.text.threads import map_shares
-from plaudit.text.tokens import END, START, token_space
+from plaudit.text.tokens import token_space
 
 BUILT_IN_PATH = Path(__file__).with_name("fast.safetensors")
 #: Odds nearer to even than 60:40 are an even mix.
@@ -63,7 +64,7 @@ class FastModel(ReadyModel):
 
     def evidence(self, texts: TextBuffer) -> Evidence:
         scores = np.empty((len(texts), 3))
-        map_shares(lambda rows: self._score(texts, rows, scores[rows]), texts)
+        map_shares(lambda rows: score_texts(*self._reading(texts, rows), scores[rows]), texts)
         return Evidence(*scores.T)
 
     def log_odds(self, texts: TextBuffer) -> NDArray[np.float64]:
@@ -74,30 +75,20 @@ class FastModel(ReadyModel):
 
     def token_weights(self, texts: TextBuffer) -> pl.DataFrame:
         """Each token's part of its text's log-odds."""
-        scores = np.empty((len(texts), 3))
-        spans, shares = [np.empty((0, 2), np.uint32)], [np.empty(0)]
-        for row in range(len(texts)):
-            tokens, *room = self._score(texts, slice(row, row + 1), scores[row : row + 1])
-            shares.append(np.zeros(int(scores[row, 2])))
-            share_out(tokens, *room, self.steps, shares[-1])
-            spans.append(tokens[: len(shares[-1]), START : END + 1].copy())
-        evidence = Evidence(*scores.T)
+        evidence = self.evidence(texts)
         rows = np.repeat(np.arange(len(texts)), evidence.tokens.astype(int))
-        weights = np.concatenate(shares)
-        sums = np.bincount(rows, weights, len(texts))
+        spans, shares = np.empty((len(rows), 2), np.int64), np.zeros(len(rows))
+        share_out(*self._reading(texts, slice(None)), spans, shares)
+        sums = np.bincount(rows, shares, len(texts))
         scales = self.calibration.log_odds(evidence) / np.where(sums, sums, 1)
-        return pl.DataFrame([rows, *np.concatenate(spans).T, weights * scales[rows]], TOKEN_WEIGHTS)
+        return pl.DataFrame([rows, *spans.T, shares * scales[rows]], TOKEN_WEIGHTS)
 
-    def _score(
-        self, texts: TextBuffer, rows: slice, scores: NDArray[np.float64]
-    ) -> tuple[NDArray[Any], ...]:
-        """Fill `scores`, and return the working room, which still holds the last row."""
+    def _reading(self, texts: TextBuffer, rows: slice) -> tuple[NDArray[Any], ...]:
+        """What the kernels take first: some texts, the tables, and room to work in."""
         starts, ends = texts.starts[rows], texts.ends[rows]
         tokens = token_space(starts, ends)
         room = tokens, feature_space(tokens), *context_space(tokens)
-        tables = character_table(), self.entries, self.steps
-        score_texts(texts.data, starts, ends, *tables, *room, scores)
-        return room
+        return texts.data, starts, ends, character_table(), self.entries, self.steps, *room
 
     def to_saved(self) -> SavedModel:
         steps, calibration = self.steps.view(np.float32), np.array(self.calibration)

@@ -3,20 +3,19 @@
 Each token brings the weights of the known n-grams that end at it. Cue words set how far that
 token is negated, and how much emphasis it has, by pushing on four running values: one of each
 that carries forwards ("not good", "but ...") and one of each that carries backwards ("良くない",
-"... but"). Every token keeps a share of each value, so a cue fades with distance and stops at
-the end of its clause.
+"... but"). A fifth, worth, says whether more of the thing being measured is better ("the battery
+life is long") or worse ("the wait is long"). Every token keeps a share of each value, so a cue
+fades with distance and stops at the end of its clause.
 """
 
 from typing import Any
 
 import numpy as np
-from numpy import float32, int16, uint64
+from numpy import float32, int32, uint64
 from numpy.typing import NDArray
 
-from plaudit.text.characters import PUNCTUATION
 from plaudit.text.compiling import inlined, kernel, summing
 from plaudit.text.ngrams import FEATURES_PER_TOKEN, STEM_OR_FOURGRAM, hash_features
-from plaudit.text.tokens import KIND
 
 # The top bits of a feature's hash choose a slot, and the rest must match the entry in it. Unknown
 # n-grams, most names among them, so count for nothing.
@@ -28,21 +27,29 @@ CHECK_MASK = (1 << CHECK_BITS) - 1
 FOURGRAMS = False
 
 # An entry is one integer, so that a look-up is one load and one addition sums all that it holds.
-# From the bottom: 16 bits for each of three weights, 4 for a cue's role, and the check.
-SENTIMENT, WHEN_NEGATED, OPINION = range(3)
-WEIGHT_BITS, ROLE_SHIFT, CHECK_SHIFT = 16, 48, 52
+# From the bottom: 12 bits for each of four weights, 4 for a cue's role, and the check.
+SENTIMENT, WHEN_NEGATED, AMOUNT, OPINION = range(4)
+WEIGHT_BITS, ROLE_SHIFT, CHECK_SHIFT = 12, 48, 52
+HALF = 1 << WEIGHT_BITS - 1
+#: So that the sum of a token's entries still fits.
+HEAVIEST = HALF // FEATURES_PER_TOKEN - 1
 #: An entry with no weights and no role.
 UNKNOWN = uint64(1 << CHECK_SHIFT)
 # Added before a field is read, this pays back what negative weights below it have borrowed.
-HALVES = uint64(0x8000_8000_8000)
+HALVES = uint64(0x800_800_800_800)
 
 ROLES = 16
-WORD_ROLE, CHARACTER_ROLE, EDGE_ROLE = range(3)
+# Roles 0 and 1 are those of a word and of a character that is no cue.
+EDGE_ROLE = 2
 FORWARDS, BACKWARDS = range(2)
-# What a role does in one direction. Plainness is 1 less negation: values that rest at zero would
-# decay into the slow denormal numbers.
+# What a role does in one direction. Plainness is 1 less negation, and worth rests at 1 too:
+# values that rest at zero would decay into the slow denormal numbers.
 STEP = np.dtype(
-    [(f"{does}_{value}", "f4") for value in ("plain", "emphasis") for does in ("keep", "push")]
+    [
+        (f"{does}_{value}", "f4")
+        for value in ("plain", "emphasis", "worth")
+        for does in ("keep", "push")
+    ]
 )
 LEAST_EMPHASIS = float32(0.1)
 # Longer texts hold more evidence, but not in proportion.
@@ -50,13 +57,14 @@ LENGTH_POWER = float32(-0.6)
 
 # The columns of `found`, after those that hold the entry fetched for each feature.
 WEIGHTS, ROLE = FEATURES_PER_TOKEN, FEATURES_PER_TOKEN + 1
-# The columns of `context`. Add a direction to each.
-PLAIN, EMPHASIS = 0, 2
+# The columns of `context`. Add a direction to the first two.
+PLAIN, EMPHASIS, WORTH = 0, 2, 4
 
 
 def context_space(tokens: NDArray[np.uint32]) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
     """Room for `found` and `context`, by column, so that loops take several tokens at a time."""
-    return np.empty((len(tokens), ROLE + 1), uint64, "F"), np.empty((len(tokens), 4), float32, "F")
+    rows = len(tokens)
+    return np.empty((rows, ROLE + 1), uint64, "F"), np.empty((rows, WORTH + 1), float32, "F")
 
 
 @inlined
@@ -66,27 +74,34 @@ def if_known(feature: Any, entry: Any) -> Any:
 
 
 @inlined
-def _step(steps: NDArray[Any], found: NDArray[np.uint64], row: Any, direction: int) -> Any:
+def step_of(steps: NDArray[Any], found: NDArray[np.uint64], row: Any, direction: int) -> Any:
     return steps[found[row, ROLE] * uint64(2) + uint64(direction)]
 
 
 @inlined
-def unpack(weights: Any) -> tuple[Any, Any, Any]:
-    """The three weights of an entry or a sum of entries, allowing for what negative ones borrow."""
-    return (
-        float32(int16(weights)),
-        float32(int16(weights + uint64(0x8000) >> uint64(WEIGHT_BITS))),
-        float32(int16(weights + uint64(0x80008000) >> uint64(2 * WEIGHT_BITS))),
-    )
+def weight_in(entry: Any, field: int) -> Any:
+    """One of the weights of an entry, or of a sum of entries."""
+    raised = entry + HALVES >> uint64(field * WEIGHT_BITS) & uint64(2 * HALF - 1)
+    return float32(int32(raised)) - float32(HALF)
 
 
 @inlined
-def multipliers(context: NDArray[np.float32], row: np.uint64) -> tuple[Any, Any, Any]:
+def multipliers(context: NDArray[np.float32], row: np.uint64) -> tuple[Any, Any, Any, Any]:
     """What each of a token's weights is multiplied by. Negation turns its sentiment round."""
     emphasis = context[row, EMPHASIS + FORWARDS] + context[row, EMPHASIS + BACKWARDS]
     emphasis = max(emphasis, LEAST_EMPHASIS)
     negated = emphasis - emphasis * context[row, PLAIN + FORWARDS] * context[row, PLAIN + BACKWARDS]
-    return emphasis - negated - negated, negated, emphasis
+    signed = emphasis - negated - negated
+    return signed, negated, signed * (context[row, WORTH] - float32(1)), emphasis
+
+
+@inlined
+def sentiment_of(entry: Any, by: tuple[Any, ...]) -> Any:
+    return (
+        by[SENTIMENT] * weight_in(entry, SENTIMENT)
+        + by[WHEN_NEGATED] * weight_in(entry, WHEN_NEGATED)
+        + by[AMOUNT] * weight_in(entry, AMOUNT)
+    )
 
 
 @inlined
@@ -104,9 +119,9 @@ def _add_up(
 ) -> tuple[Any, Any, Any]:
     sentiment = opinion = length = float32(0)
     for index in range(count):
-        by, weight = multipliers(context, uint64(index)), unpack(found[uint64(index), WEIGHTS])
-        sentiment += by[SENTIMENT] * weight[SENTIMENT] + by[WHEN_NEGATED] * weight[WHEN_NEGATED]
-        opinion += by[OPINION] * weight[OPINION]
+        by, summed = multipliers(context, uint64(index)), found[uint64(index), WEIGHTS]
+        sentiment += sentiment_of(summed, by)
+        opinion += by[OPINION] * weight_in(summed, OPINION)
         length += by[OPINION]
     return sentiment, opinion, (length + float32(1)) ** LENGTH_POWER
 
@@ -138,12 +153,14 @@ def weigh_tokens(
     # Each step waits for the one before, so the two directions share a loop to overlap.
     ahead = float32(1), steps[2 * EDGE_ROLE + FORWARDS].push_emphasis
     behind = float32(1), steps[2 * EDGE_ROLE + BACKWARDS].push_emphasis
+    worth = float32(1)
     for index in range(count):
         row, mirrored = uint64(index), uint64(count - 1 - index)
         context[row, PLAIN + FORWARDS], context[row, EMPHASIS + FORWARDS] = ahead
         context[mirrored, PLAIN + BACKWARDS], context[mirrored, EMPHASIS + BACKWARDS] = behind
-        ahead = _advance(ahead, _step(steps, found, row, FORWARDS))
-        behind = _advance(behind, _step(steps, found, mirrored, BACKWARDS))
+        context[row, WORTH], step = worth, step_of(steps, found, row, FORWARDS)
+        ahead, worth = _advance(ahead, step), worth * step.keep_worth + step.push_worth
+        behind = _advance(behind, step_of(steps, found, mirrored, BACKWARDS))
     return _add_up(found, context, count)
 
 
@@ -167,54 +184,3 @@ def score_texts(
         sentiment, opinion, scale = weigh_tokens(features, count, entries, steps, found, context)
         scores[text, 0], scores[text, 1] = sentiment * scale, opinion * scale
         scores[text, 2] = count
-
-
-@inlined
-def _is_in_negation(
-    found: NDArray[np.uint64], context: NDArray[np.float32], row: int, steps: NDArray[Any]
-) -> bool:
-    """Whether a token is well negated, or is the cue that negates."""
-    least = context[row, PLAIN + FORWARDS] * context[row, PLAIN + BACKWARDS]
-    for direction in (FORWARDS, BACKWARDS):
-        step = _step(steps, found, row, direction)
-        least = min(least, step.keep_plain + step.push_plain)
-    return bool(least < 0.5)
-
-
-@kernel
-def share_out(
-    tokens: NDArray[np.uint32],
-    features: NDArray[np.uint32],
-    found: NDArray[np.uint64],
-    context: NDArray[np.float32],
-    steps: NDArray[Any],
-    shares: NDArray[np.float64],
-) -> None:
-    """After `score_texts` on one text, split each n-gram's sentiment among its words.
-
-    The words of a negation then share alike, so that the credit goes to "not bad", not to "bad".
-    """
-    for row in range(len(shares)):
-        by = multipliers(context, uint64(row))
-        for column in range(FEATURES_PER_TOKEN):
-            weight = unpack(if_known(features[row, column], found[row, column]))
-            sentiment = by[SENTIMENT] * weight[SENTIMENT] + by[WHEN_NEGATED] * weight[WHEN_NEGATED]
-            first = max(0, row - column % STEM_OR_FOURGRAM)
-            words = 0
-            for token in range(first, row + 1):
-                words += tokens[token, KIND] != PUNCTUATION
-            for token in range(first, row + 1):
-                if not words:
-                    shares[token] += sentiment / (row + 1 - first)
-                elif tokens[token, KIND] != PUNCTUATION:
-                    shares[token] += sentiment / words
-
-    first, total = 0, 0.0
-    for row in range(len(shares) + 1):
-        is_word = row < len(shares) and tokens[row, KIND] != PUNCTUATION
-        if is_word and _is_in_negation(found, context, row, steps):
-            total += shares[row]
-            continue
-        for token in range(first, row):
-            shares[token] = total / (row - first)
-        first, total = row + 1, 0.0
