@@ -59,7 +59,7 @@ def plain_scores(features, model):
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=90).map("".join))
 def test_the_kernel_does_what_plain_python_does(text):
     model, scores = built_in_fast(), np.empty((1, 3))
-    reading = model._reading(TextBuffer.from_series(pl.Series([text])), slice(None))
-    kernel.score_texts(*reading, scores)
-    features = reading[-3][: int(scores[0, 2])].tolist()
+    arguments = model._arguments(TextBuffer.from_series(pl.Series([text])), slice(None), scores)
+    kernel.score_texts(*arguments)
+    features = arguments[-4][: int(scores[0, 2])].tolist()
     assert scores[0, :2] == pytest.approx(plain_scores(features, model), abs=0.01)

@@ -64,7 +64,7 @@ class FastModel(ReadyModel):
 
     def evidence(self, texts: TextBuffer) -> Evidence:
         scores = np.empty((len(texts), 3))
-        map_shares(lambda rows: score_texts(*self._reading(texts, rows), scores[rows]), texts)
+        map_shares(lambda rows: score_texts(*self._arguments(texts, rows, scores[rows])), texts)
         return Evidence(*scores.T)
 
     def log_odds(self, texts: TextBuffer) -> NDArray[np.float64]:
@@ -78,17 +78,18 @@ class FastModel(ReadyModel):
         evidence = self.evidence(texts)
         rows = np.repeat(np.arange(len(texts)), evidence.tokens.astype(int))
         spans, shares = np.empty((len(rows), 2), np.int64), np.zeros(len(rows))
-        share_out(*self._reading(texts, slice(None)), spans, shares)
+        share_out(*self._arguments(texts, slice(None), spans, shares))
         sums = np.bincount(rows, shares, len(texts))
         scales = self.calibration.log_odds(evidence) / np.where(sums, sums, 1)
         return pl.DataFrame([rows, *spans.T, shares * scales[rows]], TOKEN_WEIGHTS)
 
-    def _reading(self, texts: TextBuffer, rows: slice) -> tuple[NDArray[Any], ...]:
-        """What the kernels take first: some texts, the tables, and room to work in."""
+    def _arguments(self, texts: TextBuffer, rows: slice, *outputs: Any) -> tuple[Any, ...]:
+        """What the kernels take: some texts, the tables, room to work in, and their outputs."""
         starts, ends = texts.starts[rows], texts.ends[rows]
         tokens = token_space(starts, ends)
         room = tokens, feature_space(tokens), *context_space(tokens)
-        return texts.data, starts, ends, character_table(), self.entries, self.steps, *room
+        tables = character_table(), self.entries, self.steps
+        return texts.data, starts, ends, *tables, *room, *outputs
 
     def to_saved(self) -> SavedModel:
         steps, calibration = self.steps.view(np.float32), np.array(self.calibration)
