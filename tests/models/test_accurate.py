@@ -44,7 +44,7 @@ class Encoder:
 
 
 def cascade_of(*texts):
-    model = AccurateModel(Fast(), Encoder(), Cascade(3, [1, 0, 0.5, 0], [1, 0, 0]))
+    model = AccurateModel(Fast(), Encoder(), Cascade(3, [1, 0.5], [1, 0, 0]))
     return model.judge(TextBuffer.from_series(pl.Series(texts, dtype=str))), model.encoder.asked
 
 

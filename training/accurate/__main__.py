@@ -1,4 +1,4 @@
-"""Rebuild the `accurate` model: on two cores, `adapter` takes 15 minutes and `cascade` 2."""
+"""Rebuild `accurate`: on two cores, `adapter` takes 80 minutes, `teach` 15 and `cascade` 3."""
 
 import json
 from dataclasses import asdict
@@ -27,7 +27,7 @@ app = App(name="python -m training.accurate", help=__doc__)
 
 
 @app.command
-def adapter(*, steady_rounds: int = 12, decay_rounds: int = 7, work: Path = WORK) -> None:
+def adapter(*, steady_rounds: int = 59, decay_rounds: int = 24, work: Path = WORK) -> None:
     """Tune the encoder, carrying on from the checkpoint in the work folder if there is one."""
     run = Run(*open_pretrained(encoder_folder(), AutoModel), work)
     while run.done["rounds"] < steady_rounds + decay_rounds:

@@ -23,7 +23,7 @@ from training.sentences import labelled_sentences, written_sentences
 DRAWN_REVIEWS, LONGEST_REVIEWS = 400, 150
 THRESHOLDS = np.arange(0, 6.1, 0.25)
 # The encoder's time goes with the bytes that it reads.
-SHARE_OF_BYTES_READ = 0.5
+SHARE_OF_BYTES_READ = 1 / 3
 
 
 def held_out() -> pl.DataFrame:
@@ -73,15 +73,17 @@ def fit_cascade(fast: Model, encoder: TunedEncoder, folder: Path) -> Cascade:
     asked = gate.asks(first, length)
 
     polar, positive = rows["label"].is_not_null().to_numpy(), rows["label"].fill_null(0).to_numpy()
-    terms = accurate.polarity_terms(fast_log_odds, outputs, length)
-    polarity = _weights(terms[asked & polar], positive[asked & polar])
+    terms = accurate.polarity_terms(fast_log_odds, outputs)
+    # Each class of each set counts the same.
+    evened = rows.select(DRAWN_REVIEWS / pl.len().over("set", "label")).to_series().to_numpy()
+    polarity = _weights(terms, positive, evened * (asked & polar))
     terms = accurate.neutrality_terms(terms @ polarity, outputs)
-    cascade = Cascade(gate.sure, polarity, _weights(terms[asked], ~polar[asked]))
+    cascade = Cascade(gate.sure, polarity, _weights(terms, ~polar, asked))
 
-    joined = cascade.join(fast_log_odds, outputs, length)
+    joined = cascade.join(fast_log_odds, outputs)
     verdicts = {"fast": first, "encoder": Verdicts(expit(outputs[:, 0]), outputs[:, 1] > 0)}
     verdicts["always both"] = joined
-    for sure in (1, 2, 3, 4, gate.sure):
+    for sure in sorted({1, 2, 4, gate.sure}):
         used = replace(cascade, sure=sure).asks(first, length)
         name = f"sure from {sure}, reading {np.average(used, weights=sizes):.0%}"
         verdicts[name] = Verdicts(*np.where(used, joined, first))
@@ -89,8 +91,9 @@ def fit_cascade(fast: Model, encoder: TunedEncoder, folder: Path) -> Cascade:
     return cascade
 
 
-def _weights(terms: Floats, labels: np.ndarray) -> list[float]:
-    return LogisticRegression(fit_intercept=False).fit(terms, labels).coef_[0].round(4).tolist()
+def _weights(terms: Floats, labels: np.ndarray, counts: np.ndarray) -> list[float]:
+    model = LogisticRegression(fit_intercept=False).fit(terms, labels, sample_weight=counts)
+    return model.coef_[0].round(4).tolist()
 
 
 def _show(rows: pl.DataFrame, verdicts: dict[str, Verdicts]) -> None:

@@ -38,9 +38,9 @@ def log_odds_of(verdicts: Verdicts) -> Floats:
     return np.log(chance / (1 - chance))
 
 
-def polarity_terms(fast: Floats, encoder: Floats, length: Floats) -> Floats:
+def polarity_terms(fast: Floats, encoder: Floats) -> Floats:
     """There is no constant term, so the two classes start equally likely."""
-    return np.column_stack([encoder[:, 0], encoder[:, 0] * length, fast, fast * length])
+    return np.column_stack([encoder[:, 0], fast])
 
 
 def neutrality_terms(log_odds: Floats, encoder: Floats) -> Floats:
@@ -59,8 +59,8 @@ class Cascade:
     def asks(self, fast: Verdicts, length: Floats) -> NDArray[np.bool_]:
         return fast.neutral | (np.abs(log_odds_of(fast)) < self.sure - SURE_SLOPE * length)
 
-    def join(self, fast: Floats, encoder: Floats, length: Floats) -> Verdicts:
-        log_odds = polarity_terms(fast, encoder, length) @ self.polarity
+    def join(self, fast: Floats, encoder: Floats) -> Verdicts:
+        log_odds = polarity_terms(fast, encoder) @ self.polarity
         neutral = neutrality_terms(log_odds, encoder) @ self.neutrality > 0
         return Verdicts(1 / (1 + np.exp(-log_odds)), neutral)
 
@@ -74,10 +74,10 @@ class AccurateModel(ReadyModel):
     cascade: Cascade
 
     def judge(self, texts: TextBuffer) -> Verdicts:
-        first, length = self.fast.judge(texts), log_length(texts)
-        asked = np.flatnonzero(self.cascade.asks(first, length))
+        first = self.fast.judge(texts)
+        asked = np.flatnonzero(self.cascade.asks(first, log_length(texts)))
         encoder = self.encoder.log_odds([texts.text(row) for row in asked.tolist()])
-        second = self.cascade.join(log_odds_of(first)[asked], encoder, length[asked])
+        second = self.cascade.join(log_odds_of(first)[asked], encoder)
         first.p_positive[asked], first.neutral[asked] = second
         return first
 
