@@ -5,6 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
+from plaudit.models.tokenising import hash_words
 from plaudit.text import languages
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import LATIN, character_table
@@ -58,6 +59,17 @@ def other_languages() -> pl.DataFrame:
     return rows.filter(pl.col("index") % 10 != 0, pl.col("text").str.contains(r"^\W*\p{Latin}"))
 
 
+def common_words(english: pl.Series, steps: np.ndarray) -> np.ndarray:
+    """Where two words want one slot, the commoner gets it."""
+    found = english.str.to_lowercase().str.extract_all(r"[a-z]+").explode().drop_nulls()
+    counts = found.alias("word").value_counts().filter(pl.col("count") > 1)
+    words = counts.sort("count", "word")["word"]
+    hashes = hash_words(words)
+    table = np.zeros((languages.COMMON_SLOTS, 2), np.int64)
+    table[hashes % len(table)] = np.column_stack([hashes, features(words) @ steps])
+    return table
+
+
 def main() -> None:
     english = [snippets(rows["text"], WORDS_PER_SET, 0) for rows in pool("en").values()]
     english += [written_sentences(name)["text"] for name in ("en", "en-expressions")] * 2
@@ -79,6 +91,7 @@ def main() -> None:
     evidence = model.coef_[0] + NAIVE_BAYES_SHARE * ratios
     steps = np.round(evidence * languages.STEPS_PER_NAT).clip(-127, 127)
     np.save(languages.EVIDENCE_PATH, steps.astype(np.int8))
+    np.save(languages.COMMON_PATH, common_words(pl.concat(english), steps))
 
 
 if __name__ == "__main__":

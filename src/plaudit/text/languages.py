@@ -31,6 +31,9 @@ LANGUAGE_NAMES = pl.Series("language", [None, "en", "zh", "ja", "other"], pl.Str
 
 EVIDENCE_PATH = Path(__file__).with_name("english_evidence.npy")
 EVIDENCE_BITS = 18
+#: The hash and the summed evidence of common words, which spares a loop over their letters.
+COMMON_PATH = Path(__file__).with_name("english_words.npy")
+COMMON_SLOTS = 1 << 13
 STEPS_PER_NAT = 24
 LETTERS_WEIGHED = 16
 SLOTS_PER_WORD = 2 * LETTERS_WEIGHED + 3
@@ -44,8 +47,8 @@ SURE_EVIDENCE, SURE_KANA, SURE_HAN = 14 * STEPS_PER_NAT, 4, 14
 
 
 @cache
-def _evidence_table() -> NDArray[np.int8]:
-    return np.load(EVIDENCE_PATH)
+def _tables() -> tuple[NDArray[np.uint32], NDArray[np.int8], NDArray[np.int64]]:
+    return character_table(), np.load(EVIDENCE_PATH), np.load(COMMON_PATH)
 
 
 @inlined
@@ -86,6 +89,7 @@ def _weigh(
     tokens: NDArray[np.uint32],
     table: NDArray[np.uint32],
     evidence_table: NDArray[np.int8],
+    common: NDArray[np.int64],
     slots: NDArray[np.uint32],
 ) -> tuple[int, bool]:
     """The language of some tokens, and whether more of the text could not change it."""
@@ -96,9 +100,12 @@ def _weigh(
         han += kind == HAN
         kana += kind == KANA
         if kind == LATIN:
-            word_evidence = 0
-            for index in range(word_slots(data, start, token, table, slots)):
-                word_evidence += evidence_table[slots[uint64(index)]]
+            slot = uint64(token[HASH] % COMMON_SLOTS)
+            word_evidence = common[slot, 1]
+            if common[slot, 0] != token[HASH]:
+                word_evidence = 0
+                for index in range(word_slots(data, start, token, table, slots)):
+                    word_evidence += evidence_table[slots[uint64(index)]]
             latin += 1
             plainly_english += word_evidence > PLAINLY_ENGLISH_WORD
             evidence += word_evidence
@@ -136,6 +143,7 @@ def _detect(
     ends: NDArray[np.int64],
     table: NDArray[np.uint32],
     evidence_table: NDArray[np.int8],
+    common: NDArray[np.int64],
     tokens: NDArray[np.uint32],
     slots: NDArray[np.uint32],
     languages: NDArray[np.uint8],
@@ -149,8 +157,8 @@ def _detect(
             if margin > 0:
                 start = _character_start(data, start + margin)
                 end = _character_start(data, end - margin)
-            count = tokenise(data, start, end, table, tokens)
-            languages[row], sure = _weigh(data, start, tokens[:count], table, evidence_table, slots)
+            found = tokens[: tokenise(data, start, end, table, tokens)]
+            languages[row], sure = _weigh(data, start, found, table, evidence_table, common, slots)
             if sure or margin <= 0:
                 break
             window *= 3
@@ -162,9 +170,8 @@ def language_codes(texts: TextBuffer) -> NDArray[np.uint8]:
 
     def detect(rows: slice) -> None:
         starts, ends = texts.starts[rows], texts.ends[rows]
-        tables = character_table(), _evidence_table()
         room = token_space(starts, ends), np.empty(SLOTS_PER_WORD, np.uint32)
-        _detect(texts.data, starts, ends, *tables, *room, languages[rows])
+        _detect(texts.data, starts, ends, *_tables(), *room, languages[rows])
 
     map_shares(detect, texts)
     return languages

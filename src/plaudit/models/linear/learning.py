@@ -8,6 +8,7 @@ The loss is logistic, the classes weigh the same, and the steps are AdaGrad's.
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -74,8 +75,11 @@ class Learner:
         state = np.zeros((size, 4), float32)
         counts = state.view(np.uint32)
         totals = np.ones(2)
-        for chunk in self._chunks(rows):
-            _count(*chunk, self._classes, counts, totals)
+        with ThreadPoolExecutor(1) as helper:  # Each class has counts of its own.
+            for chunk in self._chunks(rows):
+                negatives = helper.submit(_count, *chunk, self._classes, 0, counts, totals)
+                _count(*chunk, self._classes, 1, counts, totals)
+                negatives.result()
         sizes = np.bincount(self._classes[rows])
         logs = np.log(np.arange(sizes.max() + 1) / (totals / totals.sum())[:, None] + SMOOTHING)
         weights = np.empty(size, float32)
@@ -108,10 +112,19 @@ class Learner:
         if self._kept:
             yield _Chunk(self._kept.values, self._kept.offsets, rows, rows)
             return
-        texts = self._texts
-        for part in chunks(texts, rows):
-            found = distinct_features(Corpus(some_texts(texts, part)))
-            yield _Chunk(found.values, found.offsets, np.arange(len(part)), part)
+        # The next chunk is hashed while this one is learned from.
+        with ThreadPoolExecutor(1) as helper:
+            ahead = None
+            for part in chunks(self._texts, rows):
+                current, ahead = ahead, helper.submit(self._hashed, part)
+                if current:
+                    yield current.result()
+            if ahead:
+                yield ahead.result()
+
+    def _hashed(self, rows: Rows) -> _Chunk:
+        found = distinct_features(Corpus(some_texts(self._texts, rows)))
+        return _Chunk(found.values, found.offsets, np.arange(len(rows)), rows)
 
 
 @kernel
@@ -121,14 +134,15 @@ def _count(
     runs: Rows,
     rows: Rows,
     classes: NDArray[np.uint8],
+    label: int,
     counts: NDArray[np.uint32],
     totals: NDArray[np.float64],
 ) -> None:
     for index, run in enumerate(runs):
-        label = classes[rows[index]]
-        totals[label] += offsets[run + 1] - offsets[run]
-        for feature in features[offsets[run] : offsets[run + 1]]:
-            counts[slot_of(feature, counts), label] += 1
+        if classes[rows[index]] == label:
+            totals[label] += offsets[run + 1] - offsets[run]
+            for feature in features[offsets[run] : offsets[run + 1]]:
+                counts[slot_of(feature, counts), label] += 1
 
 
 @kernel
