@@ -18,7 +18,7 @@ TRAINING_ROWS_PER_CLASS = 10_000
 TIMED_REVIEWS = 100_000
 # The slow peers are timed on the first few of the same reviews.
 SLOW_REVIEWS = {"scikit-learn": 3000, "VADER": 1000, "SnowNLP": 100}
-RUNS = 5
+RUNS = 7
 
 
 def rivals(language):
@@ -50,20 +50,27 @@ def speed(language, fasttext, others):
 
     def rate(work, given):
         megabytes = column.head(len(given)).str.len_bytes().sum() / 1e6
-        return megabytes / timed(work, given, runs=RUNS)[1]
+        return megabytes / timed(work, given)[1]
 
-    rates = {
-        "plaudit, column": rate(plaudit.predict, column),
-        "plaudit, list": rate(plaudit.predict, texts),
-        "fastText": rate(fasttext.predict, tokens),
-    }
+    def best_rates(jobs):
+        """They take turns, so that each meets the same changes in the machine's speed."""
+        runs = [{name: rate(*job) for name, job in jobs.items()} for _ in range(RUNS)]
+        return {name: max(run[name] for run in runs) for name in jobs}
+
+    rates = best_rates(
+        {
+            "plaudit, column": (plaudit.predict, column),
+            "plaudit, list": (plaudit.predict, texts),
+            "fastText": (fasttext.predict, tokens),
+        }
+    )
     ratios = {
         f"{door} / fastText": rates[f"plaudit, {door}"] / rates["fastText"]
         for door in ("column", "list")
     }
-    slow = {
-        peer: rate(others[peer], texts[:n]) for peer, n in SLOW_REVIEWS.items() if peer in others
-    }
+    slow = best_rates(
+        {peer: (others[peer], texts[:n]) for peer, n in SLOW_REVIEWS.items() if peer in others}
+    )
     return {"MB/s": language, **ratios, **rates, **slow}
 
 

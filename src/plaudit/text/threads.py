@@ -17,8 +17,8 @@ from plaudit.text.buffer import TextBuffer
 
 Result = TypeVar("Result")
 
-# About a millisecond of work: less is not worth waking a thread for.
-SMALLEST_SHARE_BYTES = 250_000
+# About 150 microseconds of work: less is not worth waking a thread for.
+SMALLEST_SHARE_BYTES = 50_000
 SHARES_PER_THREAD = 4
 
 
