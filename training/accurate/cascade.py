@@ -33,10 +33,8 @@ def held_out() -> pl.DataFrame:
         rows = (
             corpus(name).filter("pool").drop_nulls("label").sample(fraction=1, shuffle=True, seed=0)
         )
-        place, by_length = (
-            pl.int_range(pl.len()),
-            (-pl.col("text").str.len_bytes().cast(int)).rank(),
-        )
+        place = pl.int_range(pl.len())
+        by_length = pl.col("text").str.len_bytes().rank(descending=True)
         chosen = (place < DRAWN_REVIEWS) | (by_length <= LONGEST_REVIEWS)
         rows = rows.filter(chosen.over("label"))
         parts.append(rows.select("text", pl.col("label").cast(int), set=pl.lit(name)))

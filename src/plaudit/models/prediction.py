@@ -13,7 +13,7 @@ from plaudit.io.escaping import without_surrogates
 from plaudit.io.meaning.text import without_placeholders
 from plaudit.io.reading import Batch, open_aloud, texts_as_table
 from plaudit.models.contract import Model
-from plaudit.models.corpus import Corpus
+from plaudit.models.corpus import Corpus, some_texts
 from plaudit.models.explaining import evidence_lines, weighed_words
 from plaudit.models.loading import ModelSource, load
 from plaudit.text.buffer import TextBuffer
@@ -38,7 +38,7 @@ def _score(texts: TextBuffer, model: Model) -> tuple[NDArray[Any], ...]:
     scored = texts.ends > texts.starts
     if not model.scores_any_language:
         scored &= languages != OTHER
-    verdicts = model.judge(texts.spans(texts.starts[scored], texts.ends[scored]))
+    verdicts = model.judge(some_texts(texts, scored))
 
     p_positive = np.full(len(texts), np.nan)
     p_positive[scored] = verdicts.p_positive
