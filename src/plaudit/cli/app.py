@@ -66,14 +66,13 @@ def main(arguments: list[str] | None = None) -> None:
     compiling = logging.getLogger("plaudit.text.compiling")
     compiling.setLevel(logging.INFO)
     compiling.handlers = [logging.StreamHandler()]
-    # Leaving by an exception lets an unfinished output be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, interrupt)
     try:
         app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         gc.freeze()  # Python would spend a fifth of a second collecting Numba's objects at exit.
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
+    except KeyboardInterrupt as stop:
+        sys.exit(128 + (signal.SIGTERM if signal.SIGTERM in stop.args else signal.SIGINT))
     except UnknownCommandError as error:
         given = (error.unused_tokens or [""])[0]
         _refuse(f"Name a command: plaudit report {given}" if os.path.exists(given) else error)  # noqa: PTH110
@@ -86,6 +85,14 @@ def main(arguments: list[str] | None = None) -> None:
             _refuse(f"{error.filename}: {cause}." if error.filename else cause)
     except MemoryError:
         _refuse("Out of memory. Split the input, or save it as CSV or Parquet, which are streamed.")
+
+
+def interrupt(number: int, _: object) -> NoReturn:
+    """End as Ctrl-C does, which removes an unfinished output.
+
+    Python drops any other exception that is raised while it works out a module's constants.
+    """
+    raise KeyboardInterrupt(number)
 
 
 def _is_closed_pipe(error: OSError) -> bool:
