@@ -13,6 +13,8 @@ from numba.core.caching import FunctionCache, NullCache
 from numba.core.types import unliteral
 from numba.extending import is_jitted
 
+from plaudit.text.lean_compiler import COMPILER
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A kernel that makes no array needs no reference counts, and keeping them costs more than the
@@ -22,6 +24,7 @@ _SETTINGS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
+    "pipeline_class": COMPILER,
 }
 _COMPILING = "Compiling this step for this computer. That happens once."
 _ALWAYS_COMPILING = (
