@@ -7,7 +7,7 @@ corpus's rare words (Brants 2000, "TnT").
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from math import prod
 from operator import itemgetter
@@ -34,8 +34,8 @@ MOVE_SMOOTHING = 0.1
 MOST_CANDIDATES, SMALLEST_CHANCE = 4, 0.004
 
 
-def _clues(spellings: pl.Series) -> list[pl.Series]:
-    """Ever more telling facts about each word: its shape, with longer suffixes, then itself."""
+@cache
+def _clue_steps() -> tuple[list[pl.Expr], list[pl.Expr]]:
     spelling = pl.col("spelling")
     word = spelling.str.to_lowercase().str.replace_all("[0-9]", "0").str.replace_all("’", "'")
     shape = (
@@ -45,12 +45,17 @@ def _clues(spellings: pl.Series) -> list[pl.Series]:
         .then(pl.when(spelling.str.contains("-")).then(pl.lit("a-a")).otherwise(pl.lit("a")))
         .otherwise(pl.lit("?"))
     )
-    described = spellings.to_frame("spelling").select(word=word, shape=shape + " ")
     suffixed = (
         (pl.col("shape") + pl.col("word").str.tail(length)).alias(str(length))
         for length in range(LONGEST_SUFFIX + 1)
     )
-    return described.select(*suffixed, "word").get_columns()
+    return [word.alias("word"), (shape + " ").alias("shape")], [*suffixed, pl.col("word")]
+
+
+def _clues(spellings: pl.Series) -> list[pl.Series]:
+    """Ever more telling facts about each word: its shape, with longer suffixes, then itself."""
+    first, second = _clue_steps()
+    return spellings.to_frame("spelling").select(first).select(second).get_columns()
 
 
 def _most_telling(clues: Sequence[pl.Series], known: Index) -> NDArray[np.int32]:

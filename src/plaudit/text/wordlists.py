@@ -19,6 +19,7 @@ def parse_lists(text: str) -> dict[str, list[str]]:
     return lists
 
 
+@cache
 def replacements(language: str, name: str) -> dict[str, str]:
     """Each listed word, with the name of its list."""
     return {word: to for to, words in word_lists(language, name).items() for word in words}

@@ -123,7 +123,7 @@ def words_in(
 
 def split_words(texts: pl.Series, language: str) -> Words:
     """Segment and tag texts that are all in `language`. Its segmenter is loaded on first use."""
-    return _segmenter(language).segment(texts.fill_null(""))
+    return _segmenter(language).segment(texts.fill_null("") if texts.has_nulls() else texts)
 
 
 def roots(keys: pl.Expr, language: str) -> pl.Expr:
@@ -152,8 +152,8 @@ def folded(spellings: pl.Expr) -> pl.Expr:
     return spellings.str.normalize("NFKC").str.to_lowercase()
 
 
-def has_no_letter(spellings: pl.Series) -> NDArray[np.bool_]:
-    return ~spellings.str.contains(r"[\p{L}\p{N}]").to_numpy()
+def has_no_letter(spellings: pl.Expr) -> pl.Expr:
+    return ~spellings.str.contains(r"[\p{L}\p{N}]")
 
 
 def gapless_words(
@@ -164,10 +164,10 @@ def gapless_words(
     tag_set: TagSet,
 ) -> Words:
     """Words that, end to end, have the texts' bytes, and whose `tag` is in their vocabulary."""
-    buffer = TextBuffer.from_series(texts)
-    lengths = vocabulary["spelling"].str.len_bytes().cast(pl.Int64).to_numpy()[types]
+    buffer, spellings = map(TextBuffer.from_series, (texts, vocabulary["spelling"]))
+    lengths = (spellings.ends - spellings.starts)[types]
     bounds = np.cumsum(np.concatenate([buffer.starts[:1] if len(texts) else [0], lengths]))
     offsets = np.append(np.searchsorted(bounds, buffer.starts), len(types))
-    tags = vocabulary["tag"].to_numpy().astype(np.uint8)[types]
+    tags = vocabulary.drop_in_place("tag").to_numpy().astype(np.uint8)[types]
     spans = buffer.spans(bounds[:-1], bounds[1:])
-    return Words(language, buffer, offsets, spans, types, vocabulary.drop("tag"), tags, tag_set)
+    return Words(language, buffer, offsets, spans, types, vocabulary, tags, tag_set)

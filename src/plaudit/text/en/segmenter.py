@@ -117,20 +117,20 @@ def _split(
         offsets[text + 1] = count
 
 
-def _vocabulary(spellings: pl.Series) -> pl.DataFrame:
-    form = folded(pl.col("spelling")).str.replace(r"[’‘`´ʼ]|\s\p{M}|&(?:#\w+|apos|rsquo);", "'")
-    form = form.str.replace(r"^(?:<.+|\s)$", "\n")
+@cache
+def _description() -> tuple[pl.Expr, ...]:
+    """From spellings to their `form`, and from that to the other columns."""
+    spelling = pl.col("spelling")
+    form = folded(spelling).str.replace(r"[’‘`´ʼ]|\s\p{M}|&(?:#\w+|apos|rsquo);", "'")
+    form = form.str.replace(r"^(?:<.+|\s)$", "\n").alias("form")
     stem = pl.col("form").str.replace_all("-", " ", literal=True)
     for ending, replacement in PLURAL:
         stem = stem.str.replace(ending, replacement)
-    irregular = replacements("en", "stems")
-    return (
-        spellings.to_frame("spelling")
-        .with_columns(form=form)
-        .with_columns(
-            base="form", stem=pl.col("form").replace_strict(irregular, default=stem) + " "
-        )
-    )
+    stem = pl.col("form").replace_strict(replacements("en", "stems"), default=stem) + " "
+    # The tagger has met no line break or emoji, and in reviews they end a sentence.
+    is_stop = has_no_letter(pl.col("form")) & ~spelling.str.contains("^[!-~]$")
+    to_tag = pl.when(is_stop).then(pl.lit(".")).otherwise(spelling)
+    return form, pl.col("form").alias("base"), stem.alias("stem"), to_tag.alias("to_tag")
 
 
 def word_spans(texts: TextBuffer) -> tuple[TextBuffer, NDArray[np.int64]]:
@@ -146,10 +146,7 @@ def segment(texts: pl.Series) -> Words:
     buffer = TextBuffer.from_series(texts)
     spans, offsets = word_spans(buffer)
     spellings, types = distinct_spans(spans)
-    vocabulary = _vocabulary(spellings)
-
-    tagger = shipped_tagger()
-    # The tagger has met no line break or emoji, and in reviews they end a sentence.
-    is_stop = has_no_letter(vocabulary["form"]) & ~spellings.str.contains("^[!-~]$").to_numpy()
-    tags = tagger.decode(spellings.set(pl.Series(is_stop), "."), types, offsets)
+    form, *others = _description()
+    vocabulary = spellings.to_frame("spelling").with_columns(form).with_columns(others)
+    tags = shipped_tagger().decode(vocabulary.drop_in_place("to_tag"), types, offsets)
     return Words("en", buffer, offsets, spans, types, vocabulary, tags, _penn_tags())

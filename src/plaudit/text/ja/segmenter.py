@@ -54,6 +54,18 @@ LAST_LINE = "EOS"
 # MeCab skips white space (and, by a slip in the dictionary, Ð). Stand-ins of the same length in
 # UTF-8 keep the words end to end.
 LINE_BREAK_STAND_IN, SPACE_STAND_IN = "\x01", "\x02"
+_READABLE = (
+    pl.col("text")
+    .str.replace_all(r"[\x00-\x09\x0b-\x20]", SPACE_STAND_IN)
+    .str.replace_all("\n", LINE_BREAK_STAND_IN, literal=True)
+    .str.replace_all("Ð", "ð", literal=True)
+)
+_FIELDS = (
+    pl.col("line")
+    .str.replace_all(LINE_BREAK_STAND_IN, "\n", literal=True)
+    .str.replace_all(SPACE_STAND_IN, " ", literal=True)
+    .str.splitn("\t", 3)
+)
 # MeCab's path costs overflow on a very long text, so one is cut up, at full stops if it has them.
 PIECE = re.compile(".{1,2000}(?:。|$)|.{1,2000}")
 
@@ -65,11 +77,7 @@ def _mecab() -> fugashi.GenericTagger:
 
 def _output_lines(texts: pl.Series) -> TextBuffer:
     """MeCab's line for each word."""
-    texts = (
-        texts.str.replace_all(r"[\x00-\x09\x0b-\x20]", SPACE_STAND_IN)
-        .str.replace_all("\n", LINE_BREAK_STAND_IN, literal=True)
-        .str.replace_all("Ð", "ð", literal=True)
-    )
+    texts = texts.to_frame("text").select(_READABLE).to_series()
     pieces = chain.from_iterable(map(PIECE.findall, texts.to_list()))
     parse = _mecab().parse
     output = b"".join([parse(piece).removesuffix(LAST_LINE).encode() for piece in pieces])
@@ -78,24 +86,24 @@ def _output_lines(texts: pl.Series) -> TextBuffer:
     return TextBuffer(data, np.concatenate([[0], ends + 1])[:-1], ends)
 
 
+@cache
+def _description() -> tuple[pl.Expr, ...]:
+    """From the fields of MeCab's lines to the vocabulary."""
+    spelling, tag, base = (pl.col("line").struct[number] for number in range(3))
+    base = folded(base).replace(replacements("ja", "stems"))
+    stem = base.str.replace(f"^(?:{'|'.join(POLITENESS)})$|([ァ-ー]{{3}})ー$", "${1}")
+    # The dictionary calls an unknown run of symbols a noun.
+    symbol = pl.when(has_no_letter(spelling)).then(IPA_TAGS.names.index("記号-一般"))
+    return (
+        spelling.alias("spelling"),
+        folded(spelling).alias("form"),
+        base.alias("base"),
+        stem.alias("stem"),
+        symbol.otherwise(tag.cast(pl.UInt8)).alias("tag"),
+    )
+
+
 def segment(texts: pl.Series) -> Words:
     lines, types = distinct_spans(_output_lines(texts))
-    fields = lines.str.splitn("\t", 3).struct.rename_fields(["spelling", "tag", "base"])
-    described = fields.struct.unnest().with_columns(
-        pl.col("spelling", "base").str.replace_many(
-            [LINE_BREAK_STAND_IN, SPACE_STAND_IN], ["\n", " "]
-        )
-    )
-    # The dictionary calls an unknown run of symbols a noun.
-    is_symbol = has_no_letter(described["spelling"])
-    base = folded(pl.col("base")).replace(replacements("ja", "stems"))
-    vocabulary = described.select(
-        "spelling",
-        form=folded(pl.col("spelling")),
-        base=base,
-        stem=base.replace(dict.fromkeys(POLITENESS, "")).str.replace(r"([ァ-ー]{3})ー$", "${1}"),
-        tag=pl.when(pl.Series(is_symbol))
-        .then(IPA_TAGS.names.index("記号-一般"))
-        .otherwise(pl.col("tag").cast(pl.UInt8)),
-    )
-    return gapless_words("ja", texts, types, vocabulary, IPA_TAGS)
+    fields = lines.to_frame("line").select(_FIELDS)
+    return gapless_words("ja", texts, types, fields.select(_description()), IPA_TAGS)

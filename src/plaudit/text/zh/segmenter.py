@@ -10,7 +10,7 @@ import rjieba
 
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import CODE_MASK, HAN, KIND_SHIFT, character_table
-from plaudit.text.spans import Index, distinct_spans
+from plaudit.text.spans import distinct_spans
 from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, TagSet, Words, folded, gapless_words, has_no_letter
 
@@ -30,6 +30,15 @@ JIEBA_TAGS = TagSet.by_prefix(
         Part.CONJUNCTION: "c",
         Part.NUMBER: "m q",
     },
+)
+_TAG_NUMBERS = {name: number for number, name in enumerate(JIEBA_TAGS.names)}
+_SPELLING = pl.col("spelling")
+_FORM = folded(_SPELLING)
+_DESCRIPTION = (
+    _FORM.alias("form"),
+    _FORM.alias("base"),
+    _FORM.str.replace("^(..+)儿$", "${1}").alias("stem"),
+    pl.when(has_no_letter(_SPELLING)).then(_TAG_NUMBERS["w"]).otherwise("tag").alias("tag"),
 )
 THREE_BYTE_CODES = range(0x800, 0x10000)
 SCRIPT_SAMPLE = 30_000  # Characters.
@@ -67,17 +76,12 @@ def segment(texts: pl.Series) -> Words:
     cuts = (jieba.cut(text.translate(table), hmm=False) for text in texts.to_list())
     words = pl.Series(list(chain.from_iterable(cuts)), dtype=pl.String)
     spellings, types = distinct_spans(TextBuffer.from_series(words))
-
-    # jieba's tag depends on the word alone, so each is asked about once.
-    corrected = replacements("zh", "dictionary")
-    tagged = [corrected.get(word) or jieba.tag(word, hmm=False)[-1][1] for word in spellings]
-    names = pl.Series(tagged, dtype=pl.String)
-    known = Index(pl.Series(JIEBA_TAGS.names))
-    tags = known.rows_of(names)
-    tags = np.where(tags >= 0, tags, known.rows_of(names.str.head(1)).clip(0))
-    tags[has_no_letter(spellings)] = JIEBA_TAGS.names.index("w")
-    form = folded(pl.col("spelling"))
-    vocabulary = spellings.to_frame("spelling").with_columns(
-        form=form, base=form, stem=form.str.replace("^(..+)儿$", "${1}"), tag=tags
-    )
+    tags = pl.Series("tag", list(map(_tag, spellings.to_list())), pl.UInt8)
+    vocabulary = pl.DataFrame([spellings.alias("spelling"), tags]).with_columns(_DESCRIPTION)
     return gapless_words("zh", texts, types, vocabulary, JIEBA_TAGS)
+
+
+def _tag(word: str) -> int:
+    """jieba's tag depends on the word alone, so each is asked about once."""
+    name = replacements("zh", "dictionary").get(word) or _jieba().tag(word, hmm=False)[-1][1]
+    return _TAG_NUMBERS.get(name, _TAG_NUMBERS.get(name[:1], 0))
