@@ -114,7 +114,6 @@ def test_text_formats(write, kind, name):
         ("euc_jp", "とても良い商品でした"),
         ("cp1252", "A proper café crème"),
         ("cp1252", "café"),
-        ("cp1251", "Хороший товар"),
     ],
 )
 def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
@@ -130,6 +129,57 @@ def test_an_encoding_shows_deep_in_one_long_line(write, encoding):
     assert plaudit.read(path)["text"][-1] == records[-1]["text"]
 
 
+LONG_ROW = "R3X9,Jane Anderson,Steel water bottle,5,{},https://www.example.com/reviews/details\n"
+ENGLISH_HEADER = "Review ID,Reviewer Name,Product Title,Star Rating,Review Text,Review Link\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp932", "使いやすい"),
+        ("euc_jp", "音質が良い"),
+        ("gb18030", "不错"),
+        ("cp950", "很好吃"),
+        ("cp1252", "Très bon produit"),
+        ("cp1252", "Not worth £20"),
+    ],
+)
+def test_a_few_words_among_english_headers_and_links(write, encoding, text):
+    path = write(ENGLISH_HEADER + LONG_ROW.format(text), encoding=encoding)
+    assert plaudit.read(path)["text"].to_list() == [text]
+
+
+@pytest.mark.parametrize("layout", ["{}", ENGLISH_HEADER + LONG_ROW])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp932", "とてもよかったです"),
+        ("cp932", "すごくいいとおもう"),
+        ("euc_jp", "とてもよかったです"),
+        ("cp1251", "Качество плохое и доставка долгая"),
+    ],
+)
+def test_an_encoding_that_cannot_be_told_is_not_guessed(write, layout, encoding, text):
+    path = write(layout.format(text), encoding=encoding)
+    with pytest.raises(plaudit.PlauditError, match=r"encoding cannot be told.*--encoding"):
+        plaudit.read(path)
+    assert plaudit.read(path, encoding=encoding)["text"].to_list() == [text]
+
+
+def test_an_xml_declaration_tells_the_encoding(write):
+    content = (
+        '<?xml version="1.0" encoding="Shift_JIS"?><root><review>とてもよかったです</review></root>'
+    )
+    assert plaudit.read(write(content, "a.xml", "cp932"))["text"][0] == "とてもよかったです"
+
+
+@pytest.mark.parametrize("price", ["£{}.99", "{} €", "{}\xa0000"])
+def test_a_currency_sign_alone_shows_cp1252(write, price):
+    rows = (f"2024-03-15 10:00,{price.format(n)},2024-03-16,Good\n" for n in range(300))
+    path = write("date,price,updated,text\n" + "".join(rows), encoding="cp1252")
+    assert plaudit.read(path)["price"][7] == price.format(7)
+
+
 def test_a_one_byte_encoding_is_named(write):
     assert "cp1252" in open_reviews(write("text\nA fine café.\n", encoding="cp1252")).notes[0]
 
@@ -142,8 +192,31 @@ def test_full_width_commas(write, name):
     assert plaudit.read(write("\n".join(prose), name))["text"].to_list() == prose
 
 
-@pytest.mark.parametrize("prose", [["不错，666"], ["很好，666，下次还来", "差，110，再也不来"]])
-def test_a_number_in_a_review_or_two_makes_no_column(write, prose):
+@pytest.mark.parametrize(
+    "row", ["{text}，{stars}", "{stars}，{text}", "2024-03-15，{text}，{stars}分"]
+)
+@pytest.mark.parametrize(
+    "texts",
+    [["很好用", "太差了", "还行"], ["很好用，下次再买", "太差了，别买", "还行，不贵，凑合"]],
+)
+def test_full_width_commas_with_no_header(write, row, texts):
+    rated = list(zip(texts, [5, 1, 3], strict=True))
+    path = write("\n".join(row.format(text=text, stars=stars) for text, stars in rated), "a.txt")
+    assert plaudit.read(path).select("text", "stars").rows() == rated
+    assert "Split each line" in open_reviews(path).notes[-1]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        ["不错，666"],
+        ["很好，666，下次还来", "差，110，再也不来"],
+        ["不错，666", "好吃，666", "太棒了，6666", "哈哈，233"],
+        ["太贵了，199", "不值，89", "还行，45"],
+        ["很好吃，5分", "难吃，0分", "好评，100分"],
+    ],
+)
+def test_numbers_in_reviews_make_no_column(write, prose):
     assert plaudit.read(write("\n".join(prose), "a.txt"))["text"].to_list() == prose
 
 
@@ -231,7 +304,7 @@ def test_ragged_rows_keep_every_cell(write):
         ("3", "Good, cheap", "4"),
         ("4", "Poor.", "1,extra"),
     ]
-    assert "more cells than the header" in source.notes[0]
+    assert "too many cells" in source.notes[0]
 
 
 def test_a_review_broken_over_lines_is_rejoined(write):

@@ -18,16 +18,21 @@ BLOCK_BYTES = 12 << 20
 _FIRST_BYTES = 2 << 20
 # How far back from the end of a block a line end is looked for.
 _LINE_BYTES = 20_000
-# Nearly any bytes are valid in these, so a file that is misjudged ends up in one of them.
-_ONE_BYTE_ENCODINGS = ("cp1252", "cp1251")
-# What review exports come in. Fewer candidates make short files come out right.
+# What review exports come in. Fewer candidates make short files come out right: CP1251 would win
+# on a lone French accent or pound sign.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949"),
-    *_ONE_BYTE_ENCODINGS,
+    *("gb18030", "big5hkscs", "cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2"),
+    *("cp949", "cp1252"),
 )
-_TELLING_LINES = 300
+_AS_WINDOWS_WRITES: dict[str | None, str] = {"big5hkscs": "cp950", "shift_jis_2004": "cp932"}
+# Nearly any bytes are valid CP1252, so it is what chardet is left with, at less confidence than
+# this, when the text is a few kana or is in an encoding that is not listed.
+_LEAST_CONFIDENCE = 0.01
+_SAMPLE_LINES, _SAMPLE_BYTES = 100, 20_000
 _CONTEXT_BYTES = 200
+_FIGURES = re.compile(rb"(?<=[ -~]{2})[\t-\r -@]{4,}(?=[ -~])")
+_LONG_ASCII = re.compile(rb"([\t-\r -~]{8})[\t-\r -~]+([\t-\r -~]{8})")
 
 
 @dataclass
@@ -109,14 +114,15 @@ class Document:
             raise self.undecodable() from None
 
     def _detect(self, block: bytes) -> str:
-        encoding = detect_encoding(block if _is_wide(block) else _telling_lines(block))
+        encoding = detect_encoding(block if _is_wide(block) else _sample(block))
         if encoding is None:
             raise PlauditError(
-                f"{self} is not text, or any other format that plaudit reads. Export the reviews "
-                "as CSV, Excel, JSON, XML or Parquet. If it is text, give its --encoding."
+                f"{self} is not text, or its encoding cannot be told. If it is text, give its "
+                "--encoding, such as cp932, euc-jp, gb18030 or cp1251, or save it as UTF-8. "
+                "Otherwise export the reviews as CSV, Excel, JSON, XML or Parquet."
             )
-        if encoding in _ONE_BYTE_ENCODINGS:
-            self.note(f"Took the text to be in {encoding}. If it looks wrong, give its --encoding.")
+        if encoding == "cp1252":
+            self.note("Took the text to be in cp1252. If it looks wrong, give its --encoding.")
         return encoding
 
     def undecodable(self) -> PlauditError:
@@ -129,17 +135,25 @@ class Document:
 def detect_encoding(sample: bytes) -> str | None:
     import chardet
 
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    return "cp950" if found == "big5hkscs" else found  # The Big5 that Windows writes.
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    encoding = found["encoding"] if found["confidence"] >= _LEAST_CONFIDENCE else None
+    return _AS_WINDOWS_WRITES.get(encoding, encoding)
 
 
-def _telling_lines(block: bytes) -> bytes:
-    """The first lines that are not ASCII, after a little of what comes before them."""
-    first = re.search(rb"[\x80-\xff]|\Z", block).start()  # type: ignore[union-attr]
+def _sample(block: bytes) -> bytes:
+    """Any XML declaration, and the first bytes that are not ASCII, each among a few letters.
+
+    With all its English headers, names and links, a short export in any encoding passes for CP1252.
+    """
+    declaration = re.match(rb"<\?xml[^>]*>|", block)[0]  # type: ignore[index]
+    first = re.match(rb"[\x00-\x7f]*+", block).end()  # type: ignore[union-attr]
     lines = BytesIO(block)
     lines.seek(max(0, first - _CONTEXT_BYTES))
-    telling = [lines.readline(), *islice(filterfalse(bytes.isascii, lines), _TELLING_LINES)]
-    return b"".join(telling).replace(b"\0", b"")
+    telling = [lines.readline(), *islice(filterfalse(bytes.isascii, lines), _SAMPLE_LINES)]
+    sample = b"".join(telling)[:_SAMPLE_BYTES].replace(b"\0", b"")
+    return declaration + _LONG_ASCII.sub(rb"\1\2", _FIGURES.sub(b" ", sample))
 
 
 def _line_end_before(end: int, file: BinaryIO) -> int:
@@ -158,7 +172,7 @@ def after_last_line(block: bytes, end: int | None = None) -> int:
 
 
 def _is_wide(block: bytes) -> bool:
-    """UTF-16 and ISO-2022 can be all ASCII bytes, and cannot be taken a line at a time."""
+    """UTF-16 and ISO-2022 can be all ASCII bytes, and cannot be cut down to a sample."""
     head = block[:4096]
     has_mark = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return has_mark or head.count(b"\0") > head.count(b"\n") + 1 or b"\x1b$" in head

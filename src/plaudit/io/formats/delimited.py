@@ -19,7 +19,7 @@ from plaudit.io.formats.grid import (
     drop_margins,
     find_layout,
 )
-from plaudit.io.formats.ragged import Mender
+from plaudit.io.formats.ragged import Mender, rejoin_sentences
 from plaudit.io.limits import check_length
 from plaudit.io.meaning.cells import is_value
 from plaudit.io.meaning.labels import is_polar
@@ -105,7 +105,9 @@ class _Reader:
         widths = Counter(map(len, self.body))
         usual, count = widths.most_common(1)[0] if widths else (0, 0)
         is_steady = count >= 0.8 * len(self.body)
-        if not self.layout.header:
+        if not self.layout.header and dialect.separator in _FULL_WIDTH_SEPARATORS:
+            self.width, self.body = rejoin_sentences(self.body, dialect.separator)
+        elif not self.layout.header:
             self.width = usual if is_steady else min(filter((1).__lt__, widths), default=1)
         else:
             if is_steady and usual == len(self.layout.header) + 1 and _counts_rows(self.body):
@@ -164,7 +166,10 @@ class _Reader:
         self.doubles_returns = bool(re.match(r"[^\n]*\r\r\n", head))
         self.is_standard = self._is_standard(head[length:])
         captions = dict(zip(self.names, self.layout.captions, strict=False))
-        return Table(self._chunks, captions=captions, notes=self.layout.notes())
+        notes = self.layout.notes()
+        if not self.layout.header and self.dialect.separator in _FULL_WIDTH_SEPARATORS:
+            notes.append(f"Split each line at the {self.dialect.separator!r} beside its numbers.")
+        return Table(self._chunks, captions=captions, notes=notes)
 
     def _is_standard(self, body: str) -> bool:
         """Whether to offer it to Polars, which drops the inner quotes of `"a "b" c"` unasked."""

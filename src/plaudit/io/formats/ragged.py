@@ -7,8 +7,43 @@ from plaudit.io.formats.dialect import Cells
 from plaudit.io.formats.grid import FENCE
 from plaudit.io.meaning.cells import shape
 from plaudit.io.meaning.headers import read_header
+from plaudit.io.meaning.stars import parse_rating
 
 _LONGEST_BROKEN_REVIEW = 20_000
+_BEST_TYPED_RATING = 10
+_SHORTEST_ID = 6
+
+
+def rejoin_sentences(rows: list[Cells], comma: str) -> tuple[int, list[Cells]]:
+    """The width and rows of a list with no header, split at a mark that sentences have too.
+
+    Only the marks that set off ratings, dates and ids are separators. The others are the review's.
+    """
+
+    def holds_values(at: int) -> bool:
+        cells = [row[at] or "" for row in rows if len(row) >= fewest]
+        return cells[:3] == ["1", "2", "3"] or sum(map(_is_typed, cells)) > 0.7 * len(cells)
+
+    fewest = min((len(row) for row in rows if len(row) > 1), default=1)
+    after = next((count for count in range(fewest) if not holds_values(-1 - count)), 0)
+    before = max((at + 1 for at in range(fewest - after - 1) if holds_values(at)), default=0)
+    width = before + 1 + after
+    return width, [_join(row, before, width, comma) if len(row) > width else row for row in rows]
+
+
+def _is_typed(cell: str) -> bool:
+    """A rating, a date or an id. Any other number is part of the review, as in "不错，666"."""
+    if shape(cell) != "number":
+        return shape(cell) in ("date", "code")
+    rating = parse_rating(cell)
+    return len(cell) >= _SHORTEST_ID or (rating is not None and rating.value <= _BEST_TYPED_RATING)
+
+
+def _join(row: Cells, at: int, width: int, separator: str) -> Cells:
+    """The row with its extra cells joined to the one at `at`."""
+    end = at + 1 + len(row) - width
+    joined = separator.join(cell or "" for cell in row[at:end])
+    return [*row[:at], joined or None, *row[end:]]
 
 
 class Mender:
@@ -59,23 +94,18 @@ class Mender:
         filled = len(row)
         while filled > self.width and not (row[filled - 1] or "").strip():
             filled -= 1
-        in_prose, at_end = self._join(row, self.prose), self._join(row[:filled], self.width - 1)
+        in_prose = _join(row, self.prose, self.width, self.separator)
+        at_end = _join(row[:filled], self.width - 1, self.width, self.separator)
         following = (row[self.prose + 1] or "")[:1]
         # A comma inside a sentence has a space after it, in the languages that use spaces.
         is_sentence = following == " " or not following.isascii()
         is_in_prose = self._likeness(in_prose) + is_sentence > self._likeness(at_end)
         if is_in_prose or filled > self.width:
             self.note(
-                "Some rows have more cells than the header. Their extra cells were joined to "
+                "Some rows have too many cells. The extra ones were joined to "
                 f"{self.names[self.prose if is_in_prose else -1]!r}."
             )
         return in_prose if is_in_prose else at_end
 
     def _likeness(self, row: Cells) -> int:
         return sum(shape(cell) == usual for cell, usual in zip(row, self.shapes, strict=True))
-
-    def _join(self, row: Cells, at: int) -> Cells:
-        """The row with its extra cells joined to the one at `at`."""
-        end = at + 1 + len(row) - self.width
-        joined = self.separator.join(cell or "" for cell in row[at:end])
-        return [*row[:at], joined or None, *row[end:]]
