@@ -1,10 +1,14 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
 import polars as pl
 import pytest
+
+import plaudit
+from plaudit.cli.predict import predict
 
 EXPORT = """id,review,rating
 001,Sturdy and easy to clean,5
@@ -20,6 +24,20 @@ def export(tmp_path):
     return "export.csv"
 
 
+@pytest.fixture
+def on_terminal(tmp_path, monkeypatch, capsys):
+    """Score a file's content on a terminal of 50 columns, and return the lines shown."""
+
+    def run(content, **options):
+        (tmp_path / "a.csv").write_text(content, "utf-8")
+        monkeypatch.setenv("COLUMNS", "50")
+        monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+        predict(tmp_path / "a.csv", **options)
+        return capsys.readouterr().out.splitlines()
+
+    return run
+
+
 def test_a_file_is_scored_and_every_row_accounted_for(run_plaudit, export, tmp_path):
     result = run_plaudit("predict", export, "-o", "scored.csv", "--explain")
     scored = pl.read_csv(tmp_path / "scored.csv", infer_schema=False)
@@ -29,6 +47,29 @@ def test_a_file_is_scored_and_every_row_accounted_for(run_plaudit, export, tmp_p
     assert result.stdout == ""
     for fact in ("'review'", "4 rows", "1 with no text", "1 in other languages"):
         assert fact in result.stderr
+
+
+def test_a_pipe_gets_csv_with_six_decimals(export, tmp_path, capsysbinary):
+    predict(tmp_path / export)
+    printed = pl.read_csv(capsysbinary.readouterr().out, infer_schema=False)["p_positive"]
+    exact = plaudit.predict(tmp_path / export)["p_positive"]
+    assert printed.to_list() == [None if p is None else f"{p:.6f}" for p in exact]
+
+
+def test_a_terminal_gets_a_line_for_each_review(on_terminal):
+    lines = on_terminal(EXPORT + "005,awful \x1b[2J junk,1\n")
+    assert [re.sub(r"\d\.\d{3}", "#.###", line) for line in lines] == [
+        "sentiment   p_positive  review",
+        "positive         #.###  Sturdy and easy to clean",
+        "negative         #.###  用了两次就坏了，质量太差",
+        "not scored",
+        "not scored              Das Gerät ist leider sc...",
+        "negative         #.###  awful \ufffd[2J junk",
+    ]
+
+
+def test_a_terminal_gets_the_evidence_under_each_review(on_terminal):
+    assert on_terminal("review\nIt is useless\n", explain=True)[2].split()[0] == "useless"
 
 
 def test_a_file_with_no_command(run_plaudit, export):

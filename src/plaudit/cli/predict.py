@@ -1,5 +1,6 @@
 """`plaudit predict`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +26,8 @@ def predict(
     Parameters
     ----------
     output
-        A .csv, .tsv, .parquet, .jsonl, .json or .xlsx file. Without it, CSV is printed.
+        A .csv, .tsv, .parquet, .jsonl, .json or .xlsx file. Without it, a terminal shows a line
+        for each review, and a pipe gets CSV.
     text
         Score this one review, in place of files.
     explain
@@ -40,9 +42,9 @@ def predict(
     if json and output:
         raise PlauditError("--json is for printing. For a file, end its name in .json or .jsonl.")
 
-    from plaudit.cli.verdicts import Tally, print_json_lines, print_verdict
+    from plaudit.cli.verdicts import Tally, print_json_lines, print_verdict, print_verdicts
     from plaudit.io.reading import open_reviews, texts_as_table
-    from plaudit.io.writing import write_table
+    from plaudit.io.writing import write_scores
     from plaudit.library import run_predict
     from plaudit.models.loading import load
 
@@ -55,6 +57,8 @@ def predict(
     scored = map(tally.add, run_predict(source, model, explain, cluster, with_progress))
     if json:
         print_json_lines(scored)
+    elif output is None and sys.stdout.isatty():
+        print_verdicts(scored, source)
     else:
-        write_table(scored, output, inputs=[*source.paths, model])
+        write_scores(scored, output, inputs=[*source.paths, model])
     tally.announce(output)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -12,10 +13,11 @@ import polars as pl
 
 from plaudit.cli.console import say
 from plaudit.io.escaping import CONTROLS, plain, without_surrogates
+from plaudit.io.reading import ReviewSource
 from plaudit.io.writing import json_lines
 from plaudit.models.contract import Model
 from plaudit.models.explaining import weighed_words
-from plaudit.models.prediction import score_strings
+from plaudit.models.prediction import score_strings, whole_texts
 
 MOST_PHRASES = 20
 
@@ -39,6 +41,26 @@ def print_verdict(text: str, model: Model, *, explained: bool, as_json: bool) ->
     for phrase in verdict.get("evidence", [])[:MOST_PHRASES]:
         note = f" (orientation {phrase['orientation']:+.2f})" if "orientation" in phrase else ""
         print(f"{phrase['weight']:+7.2f}  {plain(' '.join(phrase['words'].split()))}{note}")
+
+
+def print_verdicts(batches: Iterable[pl.DataFrame], source: ReviewSource) -> None:
+    """A line for each review, cut to the terminal's width, and one for any evidence."""
+    from rich.cells import cell_len, set_cell_size
+
+    width = shutil.get_terminal_size().columns
+
+    def show(sentiment: str, chance: str, words: str | None) -> None:
+        line = f"{sentiment:<10}  {chance:>10}  {plain(' '.join((words or '').split()))}".rstrip()
+        print(line if cell_len(line) <= width else set_cell_size(line, width - 3) + "...")
+
+    # The scored rows have the file's own columns, which may hold a review in several parts.
+    texts = (text for batch in source.batches() for text in whole_texts(batch.reviews))
+    show("sentiment", "p_positive", "review")
+    for batch in batches:
+        for sentiment, chance, *evidence in batch[:, batch.columns.index("sentiment") :].rows():
+            show(sentiment or "not scored", f"{chance:.3f}" if sentiment else "", next(texts))
+            if any(evidence):
+                show("", "", *evidence)
 
 
 def print_json_lines(batches: Iterable[pl.DataFrame]) -> None:
