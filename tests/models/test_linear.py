@@ -137,6 +137,14 @@ def test_nbsvm_learns_the_same_from_chunks_as_from_kept_features(monkeypatch):
     assert NBSVM().fit(texts, labels).decision_function(texts).tolist() == kept.tolist()
 
 
+@pytest.mark.parametrize(("count", "epochs"), [(99, 2), (100, 1)])
+def test_nbsvm_reads_many_reviews_only_once(monkeypatch, count, epochs):
+    monkeypatch.setattr(learning, "ENOUGH_FOR_ONE_EPOCH", 100)
+    texts, labels = noisy_reviews(count)
+    usual, told = (NBSVM(epochs=n).fit(texts, labels).predict_proba(texts) for n in (None, epochs))
+    assert usual.tolist() == told.tolist()
+
+
 def test_nbsvm_does_not_mind_a_file_sorted_by_label():
     (texts, labels), unseen = noisy_reviews(2000), noisy_reviews(1000, seed=1)
     order = np.argsort(labels)

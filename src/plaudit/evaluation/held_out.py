@@ -9,7 +9,8 @@ from plaudit.evaluation.contenders import ready_made
 from plaudit.evaluation.labelled import number_texts
 from plaudit.evaluation.metrics import headline_figures, is_right
 from plaudit.evaluation.significance import SIGNIFICANCE_LEVEL, mcnemar_test
-from plaudit.models.base import Method, logistic
+from plaudit.models.base import Method
+from plaudit.models.contract import logistic
 from plaudit.models.corpus import Corpus
 from plaudit.models.holdout import held_out_folds, held_rows, is_worth_refitting
 from plaudit.models.training import Examples, fit

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from plaudit.errors import PlauditError
 from plaudit.io.meaning.labels import ZERO_ONE, parse_label
-from plaudit.models.contract import Verdicts
+from plaudit.models.contract import Verdicts, logistic
 from plaudit.models.corpus import Corpus, as_corpus
 from plaudit.models.settings import annotations, check_setting
 from plaudit.models.storage import SavedModel, write_model
@@ -22,12 +22,6 @@ from plaudit.text.buffer import TextBuffer
 
 Arrays = dict[str, NDArray[Any]]
 SIGNS = np.array([-1.0, 1.0])
-LARGEST_EXPONENT = 700.0  # Beyond about this, `exp` overflows.
-
-
-def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """SciPy's `expit`, which would take longer to import than `predict` takes to run."""
-    return np.reciprocal(np.exp(np.minimum(-log_odds, LARGEST_EXPONENT)) + 1.0)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)

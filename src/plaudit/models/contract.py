@@ -15,6 +15,12 @@ from plaudit.text.buffer import TextBuffer
 TOKEN_WEIGHTS = pl.Schema(
     {"row": pl.Int64, "start": pl.Int64, "end": pl.Int64, "weight": pl.Float64}
 )
+LARGEST_EXPONENT = 700.0  # Beyond about this, `exp` overflows.
+
+
+def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """SciPy's `expit`, which would take longer to import than `predict` takes to run."""
+    return np.reciprocal(np.exp(np.minimum(-log_odds, LARGEST_EXPONENT)) + 1.0)
 
 
 class Verdicts(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from plaudit.models.contract import TOKEN_WEIGHTS, ReadyModel, Verdicts
+from plaudit.models.contract import TOKEN_WEIGHTS, ReadyModel, Verdicts, logistic
 from plaudit.models.fast_kernel import ROLES, SLOTS, STEP, context_space, score_texts
 from plaudit.models.fast_shares import share_out
 from plaudit.models.storage import SavedModel, read_model, write_model
@@ -51,7 +51,7 @@ class Calibration(NamedTuple):
         log_odds = self.log_odds(evidence)
         strength = np.abs(log_odds)
         no_opinion = evidence.opinion * self.opinion_scale + strength < self.least_opinion
-        return Verdicts(1 / (1 + np.exp(-log_odds)), no_opinion | (strength < EVEN_MIX_LOG_ODDS))
+        return Verdicts(logistic(log_odds), no_opinion | (strength < EVEN_MIX_LOG_ODDS))
 
 
 @dataclass(frozen=True, eq=False)

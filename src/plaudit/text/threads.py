@@ -5,7 +5,7 @@ child or abort when two threads call at once.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -15,6 +15,7 @@ import polars as pl
 
 from plaudit.text.buffer import TextBuffer
 
+Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 # About 150 microseconds of work: less is not worth waking a thread for.
@@ -54,3 +55,17 @@ def map_shares(work: Callable[[slice], Result], texts: TextBuffer) -> list[Resul
         if not helper.cancel():
             helper.result()
     return [results[number] for number in range(count)]
+
+
+def map_ahead(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """`map`, which works on the next part while the caller uses this one's result."""
+    if pl.thread_pool_size() == 1:
+        yield from map(work, parts)
+        return
+    ahead = None
+    for number, part in enumerate(parts):
+        # Work that a busy pool has not begun is done here, so nothing waits on the pool's queue.
+        result = work(part) if ahead is None or ahead.cancel() else ahead.result()
+        if number + 1 < len(parts):
+            ahead = _pool().submit(work, parts[number + 1])
+        yield result

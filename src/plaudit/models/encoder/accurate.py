@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.models.contract import Model, ReadyModel, Verdicts
+from plaudit.models.contract import Model, ReadyModel, Verdicts, logistic
 from plaudit.models.encoder.download import encoder_folder
 from plaudit.models.encoder.tuned import TunedEncoder, network_arrays
 from plaudit.models.fast import built_in_fast
@@ -62,7 +62,7 @@ class Cascade:
     def join(self, fast: Floats, encoder: Floats) -> Verdicts:
         log_odds = polarity_terms(fast, encoder) @ self.polarity
         neutral = neutrality_terms(log_odds, encoder) @ self.neutrality > 0
-        return Verdicts(1 / (1 + np.exp(-log_odds)), neutral)
+        return Verdicts(logistic(log_odds), neutral)
 
 
 @dataclass(eq=False, repr=False)

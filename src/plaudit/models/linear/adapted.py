@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from plaudit.models.base import Arrays, logistic
-from plaudit.models.contract import Verdicts
+from plaudit.models.base import Arrays
+from plaudit.models.contract import Verdicts, logistic
 from plaudit.models.corpus import Corpus
 from plaudit.models.fast import EVEN_MIX_LOG_ODDS, FastModel, built_in_fast
 from plaudit.models.holdout import held_out_folds, held_rows

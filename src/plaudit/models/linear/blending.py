@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from plaudit.models.base import logistic
+from plaudit.models.contract import logistic
 
 NEWTON_STEPS = 20
 

@@ -8,7 +8,6 @@ The loss is logistic, the classes weigh the same, and the steps are AdaGrad's.
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +25,12 @@ from plaudit.models.linear.hashed import (
 )
 from plaudit.models.tokenising import chunks
 from plaudit.text.compiling import kernel
+from plaudit.text.threads import map_ahead
 
 # Features take about 5 bytes for each byte of text. A larger corpus is hashed anew on each pass.
 MOST_BYTES_KEPT = 40_000_000
+#: From this many reviews on, a second epoch adds no accuracy.
+ENOUGH_FOR_ONE_EPOCH = 150_000
 #: Added to the count of each feature in each class.
 SMOOTHING = 5.0
 BIAS_RATE = 0.1
@@ -42,7 +44,7 @@ Scores = NDArray[np.float64]
 
 
 class Recipe(NamedTuple):
-    epochs: int
+    epochs: int | None
     learning_rate: float
     naive_bayes: float
     random_state: int
@@ -75,11 +77,8 @@ class Learner:
         state = np.zeros((size, 4), float32)
         counts = state.view(np.uint32)
         totals = np.ones(2)
-        with ThreadPoolExecutor(1) as helper:  # Each class has counts of its own.
-            for chunk in self._chunks(rows):
-                negatives = helper.submit(_count, *chunk, self._classes, 0, counts, totals)
-                _count(*chunk, self._classes, 1, counts, totals)
-                negatives.result()
+        for chunk in self._chunks(rows):
+            _count(*chunk, self._classes, counts, totals)
         sizes = np.bincount(self._classes[rows])
         logs = np.log(np.arange(sizes.max() + 1) / (totals / totals.sum())[:, None] + SMOOTHING)
         weights = np.empty(size, float32)
@@ -90,7 +89,8 @@ class Learner:
         head_start = np.zeros(len(self._texts)) if head_start is None else head_start
         costs, bias = len(rows) / (2 * sizes), np.array([0.0, 1.0])
         shuffle = np.random.default_rng(recipe.random_state).permutation
-        for _ in range(recipe.epochs):
+        usual_epochs = 1 if len(rows) >= ENOUGH_FOR_ONE_EPOCH else 2
+        for _ in range(usual_epochs if recipe.epochs is None else recipe.epochs):
             for chunk in self._chunks(shuffle(rows)):
                 _descend(*chunk, self._classes, head_start, costs, state, bias)
         weights += state[:, 0]
@@ -111,16 +111,8 @@ class Learner:
     def _chunks(self, rows: Rows) -> Iterator[_Chunk]:
         if self._kept:
             yield _Chunk(self._kept.values, self._kept.offsets, rows, rows)
-            return
-        # The next chunk is hashed while this one is learned from.
-        with ThreadPoolExecutor(1) as helper:
-            ahead = None
-            for part in chunks(self._texts, rows):
-                current, ahead = ahead, helper.submit(self._hashed, part)
-                if current:
-                    yield current.result()
-            if ahead:
-                yield ahead.result()
+        else:
+            yield from map_ahead(self._hashed, chunks(self._texts, rows))
 
     def _hashed(self, rows: Rows) -> _Chunk:
         found = distinct_features(Corpus(some_texts(self._texts, rows)))
@@ -134,15 +126,14 @@ def _count(
     runs: Rows,
     rows: Rows,
     classes: NDArray[np.uint8],
-    label: int,
     counts: NDArray[np.uint32],
     totals: NDArray[np.float64],
 ) -> None:
     for index, run in enumerate(runs):
-        if classes[rows[index]] == label:
-            totals[label] += offsets[run + 1] - offsets[run]
-            for feature in features[offsets[run] : offsets[run + 1]]:
-                counts[slot_of(feature, counts), label] += 1
+        label = classes[rows[index]]
+        totals[label] += offsets[run + 1] - offsets[run]
+        for feature in features[offsets[run] : offsets[run + 1]]:
+            counts[slot_of(feature, counts), label] += 1
 
 
 @kernel

@@ -28,7 +28,7 @@ class NBSVM(Method):
     name: ClassVar[str] = "nbsvm"
     trains_quickly: ClassVar[bool] = True
 
-    epochs: int = 2
+    epochs: int | None = None
     learning_rate: float = 0.35
     naive_bayes: float = 0.7
     random_state: int = 0
