@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import redirect_stdout
+from dataclasses import replace
 from io import BytesIO, TextIOWrapper
 from string import Formatter
 
@@ -12,6 +13,9 @@ import polars as pl
 import pytest
 
 import plaudit
+from plaudit.reporting.findings import Point
+from plaudit.reporting.views.narrative import Narrative
+from plaudit.reporting.views.sparklines import draw_sparklines
 from plaudit.reporting.views.words import REPORT_LANGUAGES, words_in
 
 
@@ -164,3 +168,84 @@ def test_a_page_needs_no_slow_import(sample):
     script = "import sys, plaudit; plaudit.report(sys.argv[1]).to_html(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, sample], text=True).split()
     assert not {"sklearn", "scipy.stats", "pandas", "xlsxwriter"} & set(loaded)
+
+
+def told(report, **changes):
+    return Narrative(replace(report.findings, **changes), words_in("en"))
+
+
+def told_of(report, *topics):
+    """The story, were these the only topics, and all to be fixed."""
+    (battery,) = report.findings.topics_named(["battery"])
+    topics = [replace(battery, **topic) for topic in topics]
+    names = [topic.name for topic in topics]
+    return told(report, topics=topics, fix_first=names, loved=names[:1])
+
+
+@pytest.mark.parametrize(("positive", "divides"), [(900, False), (150, True), (20, False)])
+def test_a_topic_divides_customers_only_where_both_sides_are_large(
+    planted_report, positive, divides
+):
+    story = told_of(planted_report, {"positive": positive, "negative": 100})
+    assert ("split on “battery”" in story.conclusions()) == divides
+
+
+@pytest.mark.parametrize(
+    ("counts", "headline"),
+    [
+        ((50, 5, 45), "Customers are divided."),
+        ((45, 45, 10), "More customers are happy than unhappy."),
+        ((15, 30, 55), "More customers are unhappy than happy."),
+        ((65, 0, 35), "Most customers are happy."),
+    ],
+)
+def test_the_headline_fits_the_shares(planted_report, counts, headline):
+    sides = dict(zip(["positive", "neutral", "negative"], counts, strict=True))
+    overall = replace(planted_report.findings.overall, **sides)
+    assert told(planted_report, overall=overall).headline() == headline
+
+
+@pytest.mark.parametrize(
+    ("cost", "interval", "said"),
+    [
+        (0.0052, (0.0012, 0.0092), "0.005 stars higher (95% interval: 0.001 to 0.009)"),
+        (0.054, (0.052, 0.056), "0.054 stars higher (95% interval: 0.052 to 0.056)"),
+        (0.084, (0.031, 0.137), "0.08 stars higher (95% interval: 0.03 to 0.14)"),
+    ],
+)
+def test_a_cost_is_rounded_like_its_interval(planted_report, cost, interval, said):
+    story = told_of(planted_report, {"star_impact": cost, "star_impact_interval": interval})
+    assert said in story.topic(story.findings.topics[0])
+    assert f"about {said.split()[0]} stars off" in story.conclusions()
+
+
+@pytest.mark.parametrize(
+    ("costs", "said"),
+    [
+        ((0.3, 0.1), "linked most to complaints about “lid”, which take about 0.30 stars"),
+        ((0.3, 0.28), "linked most to complaints about “lid” and “spout”."),
+        ((0.04, 0.03), "No one complaint is clearly linked to low ratings."),
+    ],
+)
+def test_a_complaint_is_called_the_dearest_only_where_it_clearly_is(planted_report, costs, said):
+    topics = [
+        {"name": name, "star_impact": cost, "star_impact_interval": (cost - 0.05, cost + 0.05)}
+        for name, cost in zip(["lid", "spout"], costs, strict=True)
+    ]
+    assert said in told_of(planted_report, *topics).conclusions()
+
+
+def test_a_groups_line_weighs_each_period_by_its_rated_reviews(planted_report):
+    group, starts = planted_report.findings.groups[0], planted_report.periods["start"]
+    timeline = [Point(starts[0], 1000, 1000, 0, 0, rated=10, mean_stars=1.0)]
+    timeline += [Point(start, 30, 30, 0, 0, rated=30, mean_stars=5.0) for start in starts[1:]]
+    (line,) = draw_sparklines(told(planted_report, groups=[replace(group, timeline=timeline)]), 10)
+    assert line.label == "Average rating 4.0 → 5.0"  # (10 * 1 + 30 * 5) / 40 at first.
+
+
+def test_the_terminal_makes_no_finding_of_one_review(planted):
+    table = planted.head(100).with_columns(product=pl.format("Model {}", pl.row_index()))
+    assert "Main complaint" not in str(plaudit.report(table))
+    one_large = pl.when(pl.row_index() < 97).then(pl.lit("Maxi")).otherwise("product")
+    lines = str(plaudit.report(table.with_columns(product=one_large))).splitlines()
+    assert [line.split()[-1] for line in lines if line.startswith("Model")] == ["–"] * 3

@@ -7,6 +7,7 @@ import polars as pl
 
 from plaudit.reporting.findings import (
     FEWEST_FOR_CONCLUSIONS,
+    FEWEST_VOICES,
     Agreement,
     Coverage,
     Findings,
@@ -24,8 +25,6 @@ from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_
 from plaudit.reporting.voices import Verdicts, Voices
 
 MOST_HIGHLIGHTS = 3
-# One person's remark is not a finding.
-FEWEST_VOICES = 2
 FEWEST_FOR_INTERVAL = 5
 # A complaint that so often comes with a dearer one, as "leaks" does with "lid", is the same one.
 SAME_COMPLAINT = 0.75

@@ -5,6 +5,8 @@ from datetime import date
 
 # With fewer scored reviews than this, a report gives counts and draws no conclusion.
 FEWEST_FOR_CONCLUSIONS = 50
+# One person's remark is not a finding.
+FEWEST_VOICES = 2
 SMALLEST_COST = 0.005
 # A change from longer ago than three years is history, not a trend.
 TREND_DAYS = 1096
@@ -48,6 +50,7 @@ class Point:
     positive: int
     neutral: int
     negative: int
+    rated: int
     mean_stars: float | None
 
 
@@ -201,6 +204,10 @@ class Findings:
     @property
     def is_thin(self) -> bool:
         return self.overall.searched < FEWEST_FOR_CONCLUSIONS
+
+    @property
+    def has_costs(self) -> bool:
+        return any(topic.costs_stars for topic in self.topics)
 
     def topics_named(self, names: list[str]) -> list[Topic]:
         return [topic for name in names for topic in self.topics if topic.name == name]

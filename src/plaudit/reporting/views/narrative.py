@@ -7,6 +7,18 @@ from plaudit.reporting.findings import Agreement, Change, Findings, Quote, Side,
 from plaudit.reporting.views.words import Words
 
 LONGEST_NAME_IN_A_SENTENCE = 40
+# A cost whose interval is narrower than this many stars takes a third decimal.
+NARROW_INTERVAL = 0.02
+# A share of fewer mentions says no more than the counts do.
+FEWEST_FOR_SHARE = 10
+
+
+class Cost(NamedTuple):
+    """Rounded alike, so that the cost never seems to lie outside its interval."""
+
+    cost: str
+    low: str
+    high: str
 
 
 class Highlight(NamedTuple):
@@ -41,7 +53,11 @@ class Narrative:
             ("unhappy", overall.negative, 0.6),
             ("neutral", overall.neutral, 0.5),
         ]
-        mood = next((m for m, count, least in moods if count > least * overall.scored), "divided")
+        if _is_divided(overall.positive, overall.negative):
+            mood = "divided"
+        else:
+            mood = "rather_happy" if overall.positive > overall.negative else "rather_unhappy"
+        mood = next((m for m, count, least in moods if count > least * overall.scored), mood)
         return self.words(f"headline.{mood}")
 
     def totals(self) -> str:
@@ -61,11 +77,7 @@ class Narrative:
         say, findings = self.words, self.findings
         if findings.is_thin:
             return say("verdict.thin") if findings.overall.scored else ""
-        sentences = []
-        for worst in findings.topics_named(findings.fix_first[:1]):
-            key = "costliest" if findings.impact_basis == "stars" else "costliest_predicted"
-            key = key if worst.costs_stars else "standing_out"
-            sentences.append(say(f"verdict.{key}", topic=worst.name, cost=worst.star_impact))
+        sentences = [self._costliest()] if findings.fix_first else []
         growing = [(t.trend, t.name) for t in findings.topics if t.trend and t.is_growing]
         if growing:
             trend, name = max(
@@ -74,9 +86,29 @@ class Narrative:
             sentences.append(say(f"verdict.{trend.kind}", topic=name, since=self._since(trend)))
         if findings.loved:
             sentences.append(say("verdict.loved", topics=findings.loved))
-            if findings.loved[0] in findings.fix_first:
-                sentences.append(say("verdict.divisive", topic=findings.loved[0]))
+        for worst in findings.topics_named(findings.fix_first[:1]):
+            if worst.mentions >= FEWEST_FOR_SHARE and _is_divided(worst.positive, worst.negative):
+                sentences.append(say("verdict.divisive", topic=worst.name))
         return say.paragraph(sentences)
+
+    def _costliest(self) -> str:
+        """The dearest complaint, or all those that the figures cannot tell from it."""
+        worst, *others = self.findings.topics_named(self.findings.fix_first)
+        basis = "" if self.findings.impact_basis == "stars" else "_predicted"
+        if not worst.costs_stars:
+            return self.words(f"verdict.no_costliest{basis}")
+        least, _ = worst.star_impact_interval or (0, 0)
+        rivals = [t.name for t in others if t.costs_stars and (t.star_impact or 0) >= least]
+        if rivals:
+            return self.words(f"verdict.costly{basis}", topics=[worst.name, *rivals])
+        return self.words(f"verdict.costliest{basis}", topic=worst.name, cost=self.cost(worst).cost)
+
+    @staticmethod
+    def cost(topic: Topic) -> Cost:
+        low, high = topic.star_impact_interval or (0, 0)
+        places = 3 if high - low < NARROW_INTERVAL else 2
+        amounts = topic.star_impact or 0, low, high
+        return Cost(*(f"{amount:z.{places}f}".replace("-", "−") for amount in amounts))
 
     def dates(self) -> str:
         dates = self.findings.dates
@@ -104,14 +136,15 @@ class Narrative:
             for group in self.findings.groups
             if topic.name in group.stands_out and 2 * group.complaints[topic.name] > topic.negative
         ]
-        cost = self.words("highlight.cost", cost=topic.star_impact) if topic.costs_stars else ""
+        cost = self.words("highlight.cost", cost=self.cost(topic).cost) if topic.costs_stars else ""
         return Highlight(topic.name, facts, _lead_quote(topic, topic.complaints), cost, topic.trend)
 
     def _share(self, topic: Topic, side: str) -> str:
         n = getattr(topic, side)
         counts = self.words(f"highlight.{side}", n=n, mentions=topic.mentions)
         share = self.words("highlight.share", share=n / topic.mentions)
-        return counts if self.findings.is_thin else counts + share
+        is_few = self.findings.is_thin or topic.mentions < FEWEST_FOR_SHARE
+        return counts if is_few else counts + share
 
     def alarm(self, item: Highlight) -> str:
         return " · ".join(filter(None, [item.cost, self.trend(item.trend)]))
@@ -125,9 +158,8 @@ class Narrative:
     def topic(self, topic: Topic) -> str:
         sentences = [self.words("topics.split", **vars(topic))]
         if topic.star_impact_interval:
-            low, high = topic.star_impact_interval
             key = "topics.cost" if topic.costs_stars else "topics.no_cost"
-            sentences.append(self.words(key, cost=topic.star_impact, low=low, high=high))
+            sentences.append(self.words(key, **self.cost(topic)._asdict()))
         if trend := topic.trend:
             values = vars(trend) | {"since": self._since(trend)}
             sentences.append(self.words("topics.trend", **values))
@@ -222,7 +254,8 @@ class Narrative:
         return [say(f"about.{key}", n=n, range=chosen) for key, n in counts.items() if n]
 
     def footnote(self) -> str:
-        return self.words.paragraph([self.cost_caveat(), *self.set_aside()])
+        caveat = self.cost_caveat() if self.findings.has_costs else ""
+        return self.words.paragraph([caveat, *self.set_aside()])
 
     def method(self) -> list[str]:
         """What was sampled, and how far to trust the figures."""
@@ -233,10 +266,16 @@ class Narrative:
             say("about.sampled", n=coverage.topic_sample) if is_sampled else "",
             self.list_cap(),
             self.mix_caveat(),
+            self.cost_caveat(),
             say("about.joint") if self.cost_caveat() else "",
             say("about.privacy"),
         ]
         return [sentence for sentence in sentences if sentence]
+
+
+def _is_divided(positive: int, negative: int) -> bool:
+    """Whether the smaller side is at least half the size of the larger."""
+    return 2 * min(positive, negative) >= max(positive, negative)
 
 
 def _lead_quote(topic: Topic, side: Side) -> list[Quote]:

@@ -36,7 +36,7 @@ def draw_sparklines(story: Narrative, fewest_reviews: int) -> list[Sparkline | N
                 scored = point.positive + point.neutral + point.negative
                 sums[places[point.start]] = point.positive, scored
             elif point.mean_stars is not None:
-                sums[places[point.start]] = point.mean_stars * point.reviews, point.reviews
+                sums[places[point.start]] = point.mean_stars * point.rated, point.rated
         totals, counts = (is_near @ sums).T
         drawn = np.flatnonzero((counts >= fewest_reviews) & (sums[:, 1] > 0))
         return {int(at): totals[at] / counts[at] for at in drawn}

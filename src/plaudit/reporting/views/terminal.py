@@ -8,11 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from plaudit.io.escaping import plain
-from plaudit.reporting.findings import Topic
+from plaudit.reporting.findings import FEWEST_VOICES, Topic
 from plaudit.reporting.views.narrative import Highlights, Narrative
 from plaudit.reporting.views.words import percent
 
 TOPICS_SHOWN, DEAREST_SHOWN, GROUPS_SHOWN = 10, 6, 6
+# Products with a review or two each are not worth comparing.
+FEWEST_IN_A_GROUP = 5
 BAR_CELLS = 12
 _COLOURS = {"negative": "dark_orange3", "positive": "dodger_blue2"}
 
@@ -40,7 +42,7 @@ def _blocks(story: Narrative) -> Iterator[RenderableType]:
     if findings.topics:
         yield Text()
         yield _topic_table(story, _worth_showing(findings.topics))
-    if findings.groups and not findings.is_thin:
+    if not findings.is_thin and any(g.reviews >= FEWEST_IN_A_GROUP for g in findings.groups):
         yield Text()
         yield _group_table(story)
         if laggard := story.laggard():
@@ -70,7 +72,8 @@ def _group_table(story: Narrative) -> Table:
     for group in groups[-GROUPS_SHOWN:] if findings.groups_are_versions else groups[:GROUPS_SHOWN]:
         stars = "–" if group.mean_stars is None else f"{group.mean_stars:.1f}"
         negative = percent(group.negative / group.scored) if group.scored else "–"
-        complaint = max(group.complaints, key=group.complaints.__getitem__, default="–")
+        voiced = {topic: n for topic, n in group.complaints.items() if n >= FEWEST_VOICES}
+        complaint = max(voiced, key=voiced.__getitem__, default="–")
         cells = group.name, f"{group.reviews:,}", *[stars] * is_rated, negative, complaint
         table.add_row(*map(safe_text, cells))
     if len(table.rows) < findings.coverage.groups_found:
@@ -95,7 +98,7 @@ def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
     table.add_column(say("label.topic"), max_width=24, no_wrap=True)
     table.add_column(say("label.complaints"), justify="right", style=_COLOURS["negative"])
     table.add_column(say("label.praise"), style=_COLOURS["positive"])
-    table.add_column(say("label.cost") if story.cost_caveat() else "", justify="right")
+    table.add_column(say("label.cost") if story.findings.has_costs else "")
     most = max(max(topic.negative, topic.positive, 1) for topic in topics)
     for topic in topics:
         against, favour = (
@@ -105,6 +108,6 @@ def _topic_table(story: Narrative, topics: list[Topic]) -> Table:
             safe_text(topic.name),
             safe_text(f"{topic.negative:,} {against}"),
             safe_text(f"{favour} {topic.positive:,}"),
-            f"{topic.star_impact:.2f}" if topic.costs_stars else "",
+            story.cost(topic).cost if topic.costs_stars else "",
         )
     return table

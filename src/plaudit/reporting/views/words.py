@@ -22,12 +22,6 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def _bound(amount: float) -> str:
-    """An end of an interval, with a digit more where two would make the ends look equal."""
-    places = 3 if abs(amount) < 0.0995 else 2
-    return f"{amount:z.{places}f}".replace("-", "−")
-
-
 class Words(Formatter):
     """`words("topics.more", n=3)` is that entry of the language's file, filled in."""
 
@@ -44,8 +38,8 @@ class Words(Formatter):
         if format_spec == "q":
             names = [value] if isinstance(value, str) else value
             return self.listing([self.entries["quoted"].format(name) for name in names])
-        if format_spec in ("%", "bound"):
-            return percent(value) if format_spec == "%" else _bound(value)
+        if format_spec == "%":
+            return percent(value)
         return format(value, format_spec or ("," if isinstance(value, int) else ""))
 
     def listing(self, items: list[str]) -> str:

@@ -84,7 +84,7 @@ class _Book:
             sections[say(f"change.{change.of}")] = [story.comparison(change), *story.moves(change)]
         if self.findings.agreement:
             sections[say("agreement.heading")] = [story.agreement(self.findings.agreement)]
-        sections[say("about.heading")] = [*story.coverage(), story.cost_caveat(), *story.method()]
+        sections[say("about.heading")] = [*story.coverage(), *story.method()]
         opening = story.dates(), story.totals(), story.conclusions(), story.laggard()
         lines = [(story.headline(), "headline")]
         lines += [(text, "text") for text in opening]
