@@ -64,7 +64,13 @@ def test_labels(write, header, cells, labels):
     assert reviews["label"].to_list() == labels
 
 
-@pytest.mark.parametrize("cell", ["\t2024-03-15", " 2024-03-15 10:00", "113/03/15", "113年3月15日"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("\t2024-03-15", " 2024-03-15 10:00", "113/03/15", "113年3月15日"),
+        *("15 mars 2024", "15 de marzo de 2024", "Rezension vom 15. März 2024", "15-mrt-24"),
+    ],
+)
 def test_dates(write, cell):
     reviews = plaudit.read(write(table("text,date", TEXTS, [cell] * 3)))
     assert reviews["date"].to_list() == [date(2024, 3, 15)] * 3
@@ -91,6 +97,26 @@ def test_dates(write, cell):
 )
 def test_tables(write, content):
     assert rated(plaudit.read(write(content))) == RATED
+
+
+@pytest.mark.parametrize(
+    ("header", "footer"),
+    [
+        ("ID,Rating,Comment", "\n(3 rows affected)\n\nCompletion time: 2024-06-01T10:00:00"),
+        ("ID,Rating,Comment", "#-------列表结束-------\n#合计：3笔\n#导出时间：[2024年06月01日]"),
+        ('"ID","Rating","Comment"', '"Last quarter"\n"Confidential - Do Not Distribute"\n"Acme"'),
+        ('"ID","Rating","Comment"', "Total,9,\nExported by the shop"),
+    ],
+)
+def test_several_rows_below_the_table(write, header, footer):
+    path = write(table(header, [101, 102, 103], STARS, TEXTS) + footer)
+    assert rated(plaudit.read(path)) == RATED
+
+
+def test_the_rating_that_a_page_puts_before_a_title():
+    titles = ["1.0 out of 5 stars\nUseless", "5つ星のうち5.0 最高", "4.0 out of 5 stars", "5 stars"]
+    reviews = plaudit.read(pl.DataFrame({"title": titles, "body": TEXTS[0]}))
+    assert reviews["title"].to_list() == ["Useless", "最高", None, "5 stars"]
 
 
 def test_short_reviews_beside_labels_with_no_header(write):

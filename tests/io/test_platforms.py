@@ -204,6 +204,16 @@ EXPORTS = {
         Response Timestamp=iso>date; Notes=reply""",
     "survey": "Respondent=who; Score=stars>stars; Response=en>text",
     "german": "Kunde=who; Sterne=stars>stars; Erfahrungsbericht=en>text; Datum=uk>date",
+    "french": "Client=who; Note=stars>stars; Commentaire=en>text; Réponse=reply",
+    "spanish": "Cantidad=few; Puntuación=stars>stars; Opinión=en>text; Respuesta=reply",
+    "hotjar": "Number=row; Date Submitted=iso>date; Emotion (1-5)=stars>stars; Message=en>text",
+    "seller feedback": "Rating=stars>stars; Comments=en>text; Item as Described=yesno",
+    "browser scraper": """a-profile-name=who; a-icon-alt=starword>stars;
+        a-size-base=spelled>date; a-size-base 2=en>text""",
+    "booking zh": "点评日期=iso>date; 好评=zh>text; 差评=zh>more; 点评分数=of10>stars",
+    "booking ja": """ポジティブなクチコミ=ja>text; ネガティブなクチコミ=ja>more;
+        クチコミスコア=of10>stars""",
+    "taobao seller": "评价=haoping>label; 评价内容=zh>text; 描述相符=stars>stars",
     "unknown": "foo=id; bar=en>text; baz=stars>stars; qux=iso>date",
     "dianping": """店铺名称=zhitem>product; 用户名=zhwho; 用户等级=five; 总评分=sml>stars;
         口味=five; 环境=five; 服务=five; 人均=tens; 推荐菜=zhwho; 评论内容=zh>text;

@@ -164,6 +164,8 @@ class _Reader:
         self.names = self.layout.names(self.width, self.document)
         # Python's csv module writes these on Windows unless it is told not to.
         self.doubles_returns = bool(re.match(r"[^\n]*\r\r\n", head))
+        # A program that quotes even its header has left no line break unquoted.
+        self.may_break = not head[:length].rstrip().endswith('"')
         self.is_standard = self._is_standard(head[length:])
         captions = dict(zip(self.names, self.layout.captions, strict=False))
         notes = self.layout.notes()
@@ -211,7 +213,7 @@ class _Reader:
         text = self.document.decode(data[:cut])
         rows, end = self.dialect.split(text, final=final, width=self.width)
         if any(len(row) != self.width for row in rows):
-            rows = self._mender.mend(rows)
+            rows = self._mender.mend(rows, may_break=self.may_break)
         if final and self.dialect.leaves_a_quote_open(text):
             self.document.note(f"{self.document} never closes its last quote. Is it cut short?")
         frame = pl.DataFrame(rows, dict.fromkeys(self.names, pl.String), orient="row")

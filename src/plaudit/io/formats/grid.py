@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import polars as pl
 
@@ -17,8 +18,9 @@ from plaudit.io.meaning.vocabulary import fold, words
 Row = Sequence[str | None]
 
 HEAD_ROWS = 60
-#: What ends a table that was copied from a chat or from Markdown.
-FENCE = "```"
+#: What ends a table: a Markdown fence, a ruled line, or a database's count of the rows.
+TABLE_END = re.compile(r"```$|#? ?[-=]{5}|\(\d+ (?:rows?|行)")
+_LONGEST_FOOTER = 10
 _LATEST_HEADER = 30
 _MOST_CAPTION_ROWS = 3
 _UNIT = re.compile(r'\{"ImportId".*|[(\[（【].{1,20}[)\]）】]|:?-{3,}:?')
@@ -73,14 +75,15 @@ def data_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
 
 
 def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFrame:
-    """Drop a last row of totals, which would count as one more rating, or a closing remark."""
-    cells = [cell for cell in frame.row(-1) if cell and cell.strip()] if frame.height > 1 else []
-    is_total = cells and frame.width > 1 and fold(cells[0]).rstrip(":") in words("totals")
-    is_total = is_total and all(map(is_value, cells[1:])) and _is_alone(frame, cells[0])
-    if cells == [FENCE] or is_total or (len(cells) == 1 and _ends_with_a_remark(frame)):
-        note(f"Skipped the last row, {cells[0]!r}, which is not a review.")
-        return frame.head(-1)
-    return frame
+    """Drop closing remarks, and a last row of totals, which would count as one more rating."""
+    rows = frame.tail(HEAD_ROWS).rows()
+    kept = len(rows) - _count_remarks(rows)
+    kept -= _ends_with_totals(rows[:kept])
+    if kept == len(rows):
+        return frame
+    first, count = next(filter(None, rows[kept])), len(rows) - kept
+    note(f"Skipped {count} row(s) below the reviews, starting {first[:80]!r}.")
+    return frame.head(-count)
 
 
 def drop_margins(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -96,18 +99,29 @@ def _is_used(column: pl.Series) -> bool:
     return column.null_count() < len(column) and (column.dtype != pl.String or (column != "").any())
 
 
-def _is_alone(frame: pl.DataFrame, cell: str) -> bool:
-    """ "Average" can be a rating or a review too, but a totals row also changes a column's look."""
-    column = next(column for column in frame if column[-1] == cell)
-    return fold(cell) not in ("average", "mean") or is_value(column[-2])
-
-
-def _ends_with_a_remark(frame: pl.DataFrame) -> bool:
-    """Words such as "Exported by the shop", under a first column of dates or numbers."""
-    *above, last = frame.to_series().tail(HEAD_ROWS)
-    if frame.width < 2 or len(above) < 2 or not all(map(is_value, above)):
+def _ends_with_totals(rows: Sequence[Row]) -> bool:
+    cells = [cell for cell in rows[-1] if cell and cell.strip()] if len(rows) > 1 else []
+    name = fold(cells[0]).rstrip(":") if cells and len(rows[-1]) > 1 else ""
+    if name not in words("totals") or not all(map(is_value, cells[1:])):
         return False
-    return count_words(last or "") > 2 + max(map(count_words, above))
+    # "Average" can be a rating or a review too, but a totals row also changes a column's look.
+    return name not in ("average", "mean") or is_value(rows[-2][rows[-1].index(cells[0])])
+
+
+def _count_remarks(rows: Sequence[Row]) -> int:
+    """Last rows such as "Exported by the shop", alone under a first column of dates or numbers."""
+    if len(rows) > 1 and rows[-1][0] == "```":
+        return 1
+    lone = takewhile(lambda row: row[0] and len(row) > 1 and not any(row[1:]), reversed(rows))
+    firsts = [row[0] or "" for row in rows]
+    for count in range(min(len(list(lone)), _LONGEST_FOOTER), 0, -1):
+        above, remarks = firsts[: -count - _ends_with_totals(rows[:-count])], firsts[-count:]
+        if len(above) > 1 and all(map(is_value, above)):
+            usual = max(map(count_words, above))
+            is_remark = TABLE_END.match(remarks[0]) or count_words(remarks[0]) > usual
+            if is_remark and max(map(count_words, remarks)) >= usual + 2:
+                return count
+    return 0
 
 
 def _rows_like(frame: pl.DataFrame, row: Sequence[str]) -> pl.Series:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from plaudit.io.formats.dialect import Cells
-from plaudit.io.formats.grid import FENCE
+from plaudit.io.formats.grid import TABLE_END
 from plaudit.io.meaning.cells import shape
 from plaudit.io.meaning.headers import read_header
 from plaudit.io.meaning.stars import parse_rating
@@ -65,10 +65,10 @@ class Mender:
             ),
         )
 
-    def mend(self, rows: list[Cells]) -> list[Cells]:
+    def mend(self, rows: list[Cells], *, may_break: bool = True) -> list[Cells]:
         whole: list[Cells] = []
         for row in rows:
-            if whole and self._goes_on(whole[-1], row):
+            if may_break and whole and self._goes_on(whole[-1], row):
                 self.note(f"Some rows break inside {self.names[self.prose]!r}, and were rejoined.")
                 whole[-1][-1:] = [f"{whole[-1][-1] or ''}\n{row[0]}", *row[1:]]
             else:
@@ -84,7 +84,7 @@ class Mender:
             and self.shapes[0] in ("number", "date", "code")
             and self.prose > 0
             and shape(row[0]) == "words"
-            and row != [FENCE]
+            and not TABLE_END.match(row[0] or "")
         )
 
     def _pad(self, row: Cells) -> Cells:

@@ -80,15 +80,15 @@ def _read_sheet(
         document.note(f"Skipped the hidden sheet {name!r}. Name it with --sheet to read it.")
         return None
 
-    def load_typed(first: int, count: int, empty: list[int]) -> pl.DataFrame:
+    def load_typed(first: int, count: int, columns: list[int]) -> pl.DataFrame:
         return workbook.load_sheet(
             name,
             header_row=None,
             skip_rows=first,
             n_rows=count,
             schema_sample_rows=None,
-            # fastexcel logs a warning for each empty column that it is left to guess.
-            dtypes=dict.fromkeys(empty, "string"),
+            # fastexcel logs a warning for each column of blanks or "N/A" that it is left to guess.
+            dtypes={at: "string" for at in range(sheet.width) if at not in columns},
         ).to_polars()
 
     return table_in(sheet.to_polars(), name, document, load_typed)
@@ -115,8 +115,8 @@ def table_in(
     if load_typed and any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
         # Types can be inferred only once it is known where the header ends.
         top, bottom = rows[0], rows[body.height - 1]
-        empty = [at for at, column in enumerate(body) if column.null_count() == body.height]
-        typed = load_typed(top, bottom - top + 1, empty)
+        valued = [at for at, column in enumerate(body) if is_value(column.first(ignore_nulls=True))]
+        typed = load_typed(top, bottom - top + 1, valued)
         body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - top]))
     body.columns = names = layout.names(body.width, document)
     captions = dict(zip(names, layout.captions, strict=False))

@@ -261,7 +261,8 @@ class _Chooser:
         self.plan.columns[role] = column.name
         rivals = [c.name for score, c in others if best - score < _CLOSE.get(role, 0) and c.cells]
         if role == "text":  # Each open question of a survey is worth knowing of.
-            rivals += (c.name for _, c in others if c.header.is_question and c.name not in rivals)
+            asked = (c.name for _, c in others if c.header.is_question and c.verdicts < 0.8)
+            rivals += (name for name in asked if name not in rivals)
         if rivals:
             self.plan.notes.append(
                 f"Took {column.name!r} as the {role}, but it could be {_listed(rivals, ' or ')}. "

@@ -8,7 +8,7 @@ from functools import lru_cache
 import polars as pl
 
 from plaudit.io.columns import as_text, map_distinct
-from plaudit.io.meaning.vocabulary import fold
+from plaudit.io.meaning.vocabulary import fold, groups
 from plaudit.io.options import DateOrder
 
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
@@ -23,6 +23,7 @@ _MONTH = (
     r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
 _DAY = r"(?P<d>\d{1,2})(?:st|nd|rd|th)?"
+_WORD = re.compile(r"(?:\bde )?([a-zà-ü]{3,})(?: de\b)?")
 _GAP = r"[ ,./-]{1,3}"
 # The year before each era's first.
 _ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988, "民國": 1911, "民国": 1911}
@@ -54,7 +55,7 @@ def parse_date(text: str) -> dict[DateOrder, date]:
     """The date that the text gives under each order for which it gives one."""
     if len(text) > _LONGEST_DATE:
         return {}
-    text = fold(re.sub(_CLOCK, " ", text))
+    text = _WORD.sub(_in_english, fold(re.sub(_CLOCK, " ", text)))
     for spelling in _SPELLINGS:
         if found := spelling.search(text):
             parts = found.groupdict()
@@ -70,6 +71,10 @@ def parse_date(text: str) -> dict[DateOrder, date]:
         days = _date(third, second, first), _date(third, first, second), _date(first, second, third)
         return {order: day for order, day in zip(ORDERS, days, strict=True) if day}
     return {}
+
+
+def _in_english(word: re.Match[str]) -> str:
+    return groups("months").get(word[1], word[0])
 
 
 def depends_on_order(text: str) -> bool:

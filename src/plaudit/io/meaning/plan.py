@@ -8,7 +8,7 @@ from plaudit.io.columns import as_text, flatten, make_way, map_distinct
 from plaudit.io.meaning.dates import ORDERS, read_dates
 from plaudit.io.meaning.labels import ZERO_ONE, Coding
 from plaudit.io.meaning.stars import FIVE_STARS, Scale
-from plaudit.io.meaning.text import join_parts, own_words
+from plaudit.io.meaning.text import join_parts, own_titles, own_words
 from plaudit.io.options import DateOrder
 
 SCHEMA = pl.Schema(
@@ -77,7 +77,7 @@ class Plan:
             names = [column.name, *self.more_text]
             return join_parts([own_words(frame[n], is_answer=n in self.answers) for n in names])
         if role == "title":
-            return own_words(column)
+            return own_titles(column)
         if role == "product":
             return _tidy_names(as_text(column))
         if role == "label":

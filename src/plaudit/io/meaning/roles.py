@@ -4,6 +4,7 @@ A score of zero rules a column out. Scores only rank the columns of one table.
 """
 
 import math
+import re
 from itertools import islice
 
 import polars as pl
@@ -24,6 +25,7 @@ _PARTS = ("liked", "disliked", "followup")
 #: The most that a column can score by its cells, under a header that says nothing.
 BEST_UNNAMED = {"text": 5.6, "stars": 1.5, "date": 4.2}
 _GLANCE_CELLS = 8
+_STATED_SCALE = re.compile(r"\([01] ?(?:[-–~〜]|to) ?(?:5|7|10)\)")
 _CLASS_NUMBERS = (-1, 0, 1, 2, 4)
 
 
@@ -116,6 +118,8 @@ def product_score(column: Column, text: Column) -> float:
         return 0
     if header.ends_with("review") or (header.has("review") and header.has("title", "id")):
         return 0
+    if header.unknown_words and column.wordiness > 0.5 and column.verdicts > 0.8:
+        return 0  # "Item as described": yes or no.
     is_words = 0.3 * column.wordiness + (0 if column.cells else -1.4)
     if header.has("product"):
         base = 1.5 if header.has("id") else 3 if header.has("name", "title") else 2.5
@@ -181,6 +185,8 @@ def stars_score(column: Column) -> float:
         return 0
     if header.ends_with("review", "label") or (header.is_question and header.has("label")):
         return 2 + 0.2 * header.is_familiar
+    if _STATED_SCALE.search(fold(column.heading)) or fold(column.name) in words("marks"):
+        return 1.8
     if forms.count("marked") + forms.count("word") > 0.7 * len(forms):
         return 1.5
     return 0 if header.senses or header.is_question or _counts_rows(column) else 1

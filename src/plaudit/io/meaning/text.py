@@ -31,6 +31,14 @@ def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
     return cells if hollow.is_empty() else cells.clone().scatter(hollow, None)
 
 
+def own_titles(column: pl.Series) -> pl.Series:
+    """As `own_words`, and without the "1.0 out of 5 stars" that scraping a page puts first."""
+    prefix = rf"^\s*(?:{'|'.join(patterns('rating_prefix'))})\s*"
+    titles = own_words(column)
+    has_prefix = titles.str.contains(prefix).any()
+    return own_words(titles.str.replace(prefix, "")) if has_prefix else titles
+
+
 def without_placeholders(texts: list[str]) -> list[str]:
     """As `own_words`, with "" for null, and quick for a few strings."""
     short = (text for text in texts if len(text) <= _LONGEST_PLACEHOLDER_BYTES)

@@ -15,7 +15,7 @@ def fold(text: str) -> str:
 @cache
 def words(name: str) -> frozenset[str]:
     """A list such as `placeholders`."""
-    return frozenset(word for language in _languages() for word in _split(language[name]))
+    return frozenset(word for language in _languages() for word in _split(language.get(name, "")))
 
 
 @cache
@@ -24,7 +24,7 @@ def groups(name: str) -> dict[str, str]:
     return {
         word: group
         for language in _languages()
-        for group, listed in language[name].items()
+        for group, listed in language.get(name, {}).items()
         for word in _split(listed)
     }
 
@@ -41,4 +41,4 @@ def _languages() -> list[dict[str, Any]]:
 
 
 def _split(listed: str) -> list[str]:
-    return [word.strip() for word in fold(listed).split(",")]
+    return [word.strip() for word in fold(listed).split(",") if word]
