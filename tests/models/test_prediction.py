@@ -58,6 +58,13 @@ def test_a_negator_is_explained_with_what_it_negates():
     assert weights["not bad"] > 0
 
 
+@pytest.mark.parametrize(
+    ("text", "word"), [("温泉は最高でした。", "最高でした"), ("床が汚かった。", "汚かった")]
+)
+def test_a_japanese_word_is_explained_with_its_ending(text, word):
+    assert plaudit.explain(text)["words"][0].endswith(word)
+
+
 def test_the_evidence_column():
     evidence = plaudit.predict(["Excellent", None], explain=True)["evidence"].to_list()
     assert evidence[0].startswith("Excellent (+") and evidence[1] is None

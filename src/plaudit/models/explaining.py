@@ -42,7 +42,7 @@ def weighed_words(texts: pl.Series, model: Model) -> pl.DataFrame:
 
 def _by_word(weighed: pl.DataFrame, texts: TextBuffer) -> pl.DataFrame:
     """Add up the characters of each Chinese or Japanese word, so that no phrase cuts one."""
-    found = tokens(Corpus(texts), "words")
+    found = tokens(Corpus(texts), "inflected words")
     spans = {"row": found.rows, "start": found.values[:, START], "end": found.values[:, END]}
     words = pl.DataFrame(spans).cast(pl.Int64)
     weights = weighed.filter(pl.col("end") > pl.col("start")).cast(

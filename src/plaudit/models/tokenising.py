@@ -24,6 +24,8 @@ from plaudit.text.words import LANGUAGES, Words, split_words, words_in
 
 #: What a token of Chinese or Japanese is. Scripts that use spaces are always split into words.
 Segmentation = Literal["characters", "words", "juman"]
+#: For showing to a reader, a word may also keep its endings.
+Splitting = Segmentation | Literal["inflected words"]
 WORD_HASH_BASE = 0x2C1B3C6D
 CHUNK_BYTES = 4_000_000
 # For each language code, its segmenter's place in `LANGUAGES`. English's splits any spaced script.
@@ -148,7 +150,7 @@ def tagged_words(texts: TextBuffer) -> Iterator[tuple[NDArray[np.int64], Words]]
         yield rows, split_words(span_strings(part), language)
 
 
-def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bool_]:
+def _word_starts(texts: TextBuffer, segmentation: Splitting) -> NDArray[np.bool_]:
     """For each byte of Chinese and Japanese texts, whether a word begins there."""
     begins = np.ones(len(texts.data), np.bool_)
     for _, part, language in by_language(texts):
@@ -162,11 +164,12 @@ def _word_starts(texts: TextBuffer, segmentation: Segmentation) -> NDArray[np.bo
         else:
             words = split_words(span_strings(part), language)
             shifts = np.repeat(part.starts - words.texts.starts, np.diff(words.offsets))
-            begins[words.spans.starts + shifts] = True
+            is_start = ~words.endings() if segmentation == "inflected words" else True
+            begins[words.spans.starts + shifts] = is_start
     return begins
 
 
-def tokens(corpus: Corpus, segmentation: Segmentation) -> Ragged:
+def tokens(corpus: Corpus, segmentation: Splitting) -> Ragged:
     """Each text's tokens, as rows with the columns of `text.tokens`. Call it through `derive`."""
     found = _tokenise(corpus.buffer, END)
     if segmentation == "characters":

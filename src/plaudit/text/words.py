@@ -36,6 +36,10 @@ class Part(IntEnum):
     NUMBER = 12
 
 
+_INFLECTING = Part.VERB, Part.ADJECTIVE, Part.AUXILIARY
+_FINISHING = Part.AUXILIARY, Part.PARTICLE, Part.CONJUNCTION
+
+
 @dataclass(frozen=True)
 class TagSet:
     """A tagger's own tags, and the part of speech of each."""
@@ -77,6 +81,14 @@ class Words:
     @cached_property
     def parts(self) -> NDArray[np.uint8]:
         return self.tag_set.parts[self.tags]
+
+    def endings(self) -> NDArray[np.bool_]:
+        """Which words only finish an inflection, as た does in 止まった."""
+        is_changed = (self.vocabulary["form"] != self.vocabulary["base"]).to_numpy()[self.types]
+        is_unfinished = is_changed & np.isin(self.parts, _INFLECTING)
+        is_ending = np.roll(is_unfinished, 1) & np.isin(self.parts, _FINISHING)
+        is_ending[self.offsets[self.offsets < len(self)]] = False
+        return is_ending
 
     def text_of(self, words: NDArray[np.int64]) -> NDArray[np.int64]:
         """The text that each of these words is in."""
