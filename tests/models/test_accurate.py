@@ -9,6 +9,7 @@ from plaudit.errors import PlauditError
 from plaudit.models.contract import Verdicts
 from plaudit.models.encoder import download
 from plaudit.models.encoder.accurate import AccurateModel, Cascade
+from plaudit.models.encoder.people import anonymous
 from plaudit.text.buffer import TextBuffer
 from tests.models.tiny_encoders import tiny_model
 
@@ -153,3 +154,40 @@ def test_the_built_in_model(monkeypatch):
     assert dict(zip(expected, found["sentiment"], strict=True)) == expected
     alone = [plaudit.predict([text], model="accurate")["p_positive"][0] for text in expected]
     assert found["p_positive"][:-1].to_list() == pytest.approx(alone[:-1], abs=1e-3)
+
+
+def stand_ins(*texts):
+    return anonymous(TextBuffer.from_series(pl.Series(texts)), plaudit.load("fast"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "people"),
+    [
+        ("{} took our order.", ["Lakisha", "John Smith", "Joy", "Dr. Brown", "DeShawn"]),
+        ("It was fine, and I thanked {}.", ["Olga", "Mohammed", "Hiroshi"]),
+        ("The {} was slow to come.", ["Mexican waiter", "Chinese waitress", "German server"]),
+        ("I think {} lost {} notes.", [("he", "his"), ("she", "her")]),
+        ("房间还行，是{}接待的。", ["王先生", "李女士", "小张", "刘芳"]),
+        ("那个{}服务员有点慢", ["非洲", "韓國", "河南", "美国男"]),
+        ("{}さんが受付でした。", ["佐々木", "キム", "花子"]),
+        ("受付は{}でした。", ["中国人の男性", "ブラジル人の女性"]),
+    ],
+)
+def test_the_encoder_cannot_tell_who_is_named(frame, people):
+    texts = [frame.format(*np.ravel(person)) for person in people]
+    assert len(set(stand_ins(*texts))) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nothing worked. Horrendus service, and Awful Food",
+        "Hope this helps. I Will return.",
+        "Oh boy, it broke.",
+        "这张明信片很高级，马上就到了",
+        "店員さんも皆さん親切で、たくさん食べました。",
+        "El camarero Juan fue muy amable con nosotros",
+    ],
+)
+def test_other_words_get_no_stand_in(text):
+    assert stand_ins(text) == [text]

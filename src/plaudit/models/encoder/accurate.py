@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.models.contract import Model, ReadyModel, Verdicts, logistic
+from plaudit.models.contract import ReadyModel, Verdicts, logistic
+from plaudit.models.corpus import Corpus
 from plaudit.models.encoder.download import encoder_folder
+from plaudit.models.encoder.people import anonymous
 from plaudit.models.encoder.tuned import TunedEncoder, network_arrays
-from plaudit.models.fast import built_in_fast
+from plaudit.models.fast import FastModel, built_in_fast
 from plaudit.models.storage import read_model
 from plaudit.text.buffer import TextBuffer
 
@@ -69,14 +71,16 @@ class Cascade:
 class AccurateModel(ReadyModel):
     scores_any_language = False
 
-    fast: Model
+    fast: FastModel
     encoder: TunedEncoder
     cascade: Cascade
 
     def judge(self, texts: TextBuffer) -> Verdicts:
+        read = anonymous(texts, self.fast)
+        texts = Corpus(read).buffer
         first = self.fast.judge(texts)
         asked = np.flatnonzero(self.cascade.asks(first, log_length(texts)))
-        encoder = self.encoder.log_odds([texts.text(row) for row in asked.tolist()])
+        encoder = self.encoder.log_odds([read[row] for row in asked.tolist()])
         second = self.cascade.join(log_odds_of(first)[asked], encoder)
         first.p_positive[asked], first.neutral[asked] = second
         return first
