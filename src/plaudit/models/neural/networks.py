@@ -15,7 +15,7 @@ STRETCH = 8192
 VECTOR_DROPOUT = 0.25
 # An LSTM's gradient is now and then twenty times its usual length, which undoes epochs of work.
 LONGEST_GRADIENT = 1.0
-# The CPU's matrix kernels are compiled for each shape, so shapes are kept few.
+# The CPU's bfloat16 kernels are compiled for each shape, so training keeps shapes few.
 WORD_COUNT_STEP = 64
 
 
@@ -57,7 +57,7 @@ class Network(nn.Module):
         """Called after each step."""
 
     def forward(self, batch: Batch) -> Tensor:
-        padding = 0, 0, 1, -(len(batch.words) + 1) % WORD_COUNT_STEP
+        padding = 0, 0, 1, -(len(batch.words) + 1) % WORD_COUNT_STEP * self.training
         vectors = self._thinned(self.embedding(batch.words), VECTOR_DROPOUT)
         features = self.features(functional.pad(vectors, padding), batch)
         weighed = self._thinned(features, self.dropout) * self.output.weight
@@ -113,6 +113,9 @@ def _peaks(vectors: Tensor, places: Tensor, filters: Tensor) -> Tensor:
     for stretch in windows.split(STRETCH, 1):
         rows = stretch * width + torch.arange(width, device=places.device)
         sums = functional.embedding_bag(rows.flatten(0, 1), shares.detach(), mode="sum")
+        if not shares.requires_grad:
+            peaks.append(sums.view(reviews, -1, maps).amax(1))
+            continue
         # Pooling in this layout finds the winners ten times as fast as `argmax` does.
         sums = sums.view(reviews, 1, -1, maps).permute(0, 3, 1, 2)
         _, winners = functional.adaptive_max_pool2d(sums, 1, return_indices=True)
