@@ -73,7 +73,8 @@ def merge(parts: list[Evidence]) -> Evidence:
         .filter(pl.col("text").is_first_distinct())
         .filter(position.over("sentiment") < DISAGREEMENTS_PER_SIDE),
     ]
-    return Evidence(*map(detached, pl.collect_all(heads)))
+    # The streaming engine is slower to start than these small queries are to run.
+    return Evidence(*map(detached, pl.collect_all(heads, engine="in-memory")))
 
 
 def _starts_within_budget() -> pl.Expr:
@@ -112,7 +113,7 @@ def _marked(reviews: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
         .join(marks, on="review", how="left")
         .select(*_shown_columns(), "marks")
         .with_columns(bytes=size)
-        .collect()
+        .collect(engine="in-memory")
     )
 
 

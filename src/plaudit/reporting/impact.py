@@ -6,11 +6,12 @@ parts of the reviews. Leaving out one part at a time (a jackknife) gives interva
 though complainers' stars vary far more than other people's.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 FOLDS = 32
 STUDENT_T_95 = 2.04  # For FOLDS - 1 degrees of freedom.
@@ -62,9 +63,14 @@ def shared_complaints(sums: NDArray[np.int64]) -> NDArray[np.float64]:
 def estimate_impacts(sums: NDArray[np.int64]) -> Impacts:
     whole = sums.sum(axis=0)
     # Systems this small gain nothing from BLAS's threads, which spin for long after they wake.
-    with threadpool_limits(1, "blas"):
+    with _thread_pools().limit(limits=1, user_api="blas"):
         estimate, left_out = _rises(whole), np.array([_rises(whole - fold) for fold in sums])
     return Impacts(estimate, STUDENT_T_95 * np.sqrt((FOLDS - 1) * left_out.var(axis=0)))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _rises(sums: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -40,8 +40,11 @@ _ORDINARY_NUMBER = re.compile(
 
 
 def mask_contacts(texts: pl.Series) -> pl.Series:
-    texts = _changed_where(texts, _AT, partial(_EMAIL.sub, MASK))
-    return _changed_where(texts, _SEVEN_DIGITS, partial(_NUMBER.sub, _mask_phone))
+    return _changed_where(_without_emails(texts), _SEVEN_DIGITS, partial(_NUMBER.sub, _mask_phone))
+
+
+def _without_emails(texts: pl.Series) -> pl.Series:
+    return _changed_where(texts, _AT, partial(_EMAIL.sub, MASK))
 
 
 def _changed_where(texts: pl.Series, clue: str, change: Callable[[str], str]) -> pl.Series:
@@ -54,7 +57,7 @@ def _changed_where(texts: pl.Series, clue: str, change: Callable[[str], str]) ->
 
 def shown_names(names: pl.Series) -> pl.Series:
     """Products and groups as a report names them. A long number here is an id, and stays."""
-    return pl.select(shortened(pl.lit(names).str.replace_all(_EMAIL.pattern, MASK))).to_series()
+    return pl.select(shortened(pl.lit(_without_emails(names)))).to_series()
 
 
 def shortened(text: pl.Expr, length: int = LONGEST_NAME) -> pl.Expr:

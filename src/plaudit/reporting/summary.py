@@ -124,17 +124,12 @@ def _opinions(reviews: pl.DataFrame, plan: Plan, model: Model) -> pl.DataFrame:
 
 def _mentions(opinions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
     """One row for each topic of each review: the clearest opinion that matches its verdict."""
-    clearest = (
-        opinions.lazy()
-        .with_row_index("opinion")
-        .with_columns(clarity=(pl.col("side") == pl.col("verdict")) * 2 + pl.col("confidence"))
-        .group_by("review", "topic")
-        .agg(pl.col("opinion").get(pl.col("clarity").arg_max()))
-        .collect()
+    clarity = (pl.col("side") == pl.col("verdict")) * 2 + pl.col("confidence")
+    chosen = (
+        opinions.filter(clarity == clarity.max().over("review", "topic"))
+        .unique(["review", "topic"], keep="first", maintain_order=True)
+        .select("review", "topic", "verdict", "term", "phrase", "quote", "confidence")
     )
-    chosen = opinions.select("review", "topic", "verdict", "term", "phrase", "quote", "confidence")[
-        clearest["opinion"].sort()
-    ]
     about = reviews.select(
         "key", "period", "compared", "stars", "date", "group", "language", "p_positive"
     )

@@ -108,10 +108,10 @@ def _exceeds_the_rest(part: Share, whole: Share, comparisons: int) -> bool:
 
 
 def _timelines(summary: Summary) -> dict[int, list[Point]]:
-    timelines = defaultdict(list)
+    timelines, names = defaultdict(list), [field.name for field in fields(Point)]
     for cell in _totals(summary, "compared", "period").drop_nulls().sort("period").to_dicts():
         cell |= {"start": cell["period"], "mean_stars": _mean_stars(cell)}
-        timelines[cell["compared"]].append(Point(*(cell[field.name] for field in fields(Point))))
+        timelines[cell["compared"]].append(Point(*[cell[name] for name in names]))
     return timelines
 
 

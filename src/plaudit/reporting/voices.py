@@ -124,8 +124,8 @@ def _bars(counts: Counter[int], verdict: int) -> tuple[float, float]:
 
 
 def _is_repetitive(text: str) -> bool:
-    triples = [text[at : at + 3] for at in range(len(text) - 2)]
-    return len(set(triples)) < LEAST_VARIETY * len(triples)
+    triples = set(zip(text, text[1:], text[2:], strict=False))
+    return len(triples) < LEAST_VARIETY * (len(text) - 2)
 
 
 def varied(texts: Iterable[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The topics of one file, found on a sample of its reviews and named in their words."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -9,14 +10,14 @@ import polars as pl
 
 from plaudit.text.matching import keys_of
 from plaudit.text.spans import span_strings
-from plaudit.text.words import LANGUAGES, Words, respell, split_words
+from plaudit.text.words import LANGUAGES, respell
 from plaudit.topics.choices import apply_choices, read_choices
 from plaudit.topics.discovery import UNLISTED, discover_entries
-from plaudit.topics.lists import families, listings
+from plaudit.topics.lists import first_words
 from plaudit.topics.mentions import find_mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.phrases import find_phrases, spell_phrases
-from plaudit.topics.tagging import shipped_term_tagger
+from plaudit.topics.tagging import Spans, Tagged
 
 # The share of a listed topic's mentions that a noun needs to name it: ahead of the list's first
 # word, as that word, or where that word is not used.
@@ -33,14 +34,14 @@ class TopicCatalogue:
     entries: dict[str, pl.DataFrame]
     #: For each language, its own name for each topic that another language named.
     local_names: dict[str, dict[str, str]]
-    #: The sample's words in each language, so that its texts need not be split again.
-    sample_words: dict[str, Words] = field(repr=False)
+    #: The sample in each language, so that its texts need not be split and tagged again.
+    tagged: dict[str, Tagged] = field(repr=False)
     #: Each `text` of the sample, its `language`, and its number there as `sampled`.
     sample_texts: pl.DataFrame = field(repr=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Another machine can split the sample's texts sooner than it can be sent their words."""
-        return vars(self) | {"sample_words": {}, "sample_texts": self.sample_texts.clear()}
+        """Another machine can tag the sample's texts sooner than it can be sent their tags."""
+        return vars(self) | {"tagged": {}, "sample_texts": self.sample_texts.clear()}
 
     def entries_for(self, language: str) -> pl.DataFrame:
         """A language too rare to be in the sample has the listed topics alone."""
@@ -56,44 +57,44 @@ def _listed_entries(language: str) -> pl.DataFrame:
 def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) -> TopicCatalogue:
     """Find the topics of the reviews that `sample_reviews` drew."""
     choices = read_choices(topics_file) if topics_file else {}
-    sizes = sample["language"].value_counts(sort=False).sort("count", "language", descending=True)
-    languages = [language for language in sizes["language"] if language in LANGUAGES]
+    sizes = Counter(sample["language"].to_list())
+    languages = sorted(sizes.keys() & set(LANGUAGES), key=lambda code: (sizes[code], code))[::-1]
     texts = sample.select("text", "language", sampled=pl.int_range(pl.len()).over("language"))
     texts = texts.unique(["text", "language"])  # Masking may have made two texts one.
     if not languages:
         return TopicCatalogue((), {}, {}, {}, texts)
 
-    entries, words, mentions, local = {}, {}, [], []
+    entries, tagged, mentions, local = {}, {}, {}, {}
     for language in languages:
         rows = sample.with_row_index("review").filter(language=language)
-        words[language] = split_words(rows["text"], language)
-        entries[language], found = _survey(rows, Parsed.of(words[language]))
-        mentions.append(found)
-        local.append(_names(found, rows["text"], language))
-    mentioned = pl.concat(mentions)
+        tagged[language] = Tagged.of(rows["text"], language)
+        entries[language], mentions[language] = _survey(rows, *tagged[language])
+        local[language] = _names(mentions[language], rows["text"], language)
     # A topic takes its name from the commonest language that uses it.
-    used = [own.join(found, "topic", "semi") for own, found in zip(local, mentions, strict=True)]
-    names = pl.concat([*used, *local]).unique("topic", keep="first")
-    named = pl.col("topic").replace_strict(names["topic"], names["name"], default=None)
+    names: dict[str, str] = {}
+    for language, own in local.items():
+        names = {topic: own[topic] for topic in own.keys() & mentions[language]["topic"]} | names
+    for own in local.values():
+        names = own | names
+    named = pl.col("topic").replace_strict(names, default=None, return_dtype=pl.String)
     entries = {language: table.with_columns(named) for language, table in entries.items()}
 
-    reviews = mentioned.with_columns(named).group_by("topic").agg(pl.col("review").n_unique())
-    ranked = reviews.filter(pl.col("review") > 1).sort("review", "topic", descending=[True, False])
+    mentioned = pl.concat(mentions.values()).select(named, "review").drop_nulls().unique()
+    reviews = Counter(mentioned["topic"].to_list())
+    ranked = sorted((name for name in reviews if reviews[name] > 1), key=lambda n: (-reviews[n], n))
     local_names = {
         language: {
-            name: own_name
-            for _, name, own_name in names.join(own, "topic").sort("topic").rows()
-            if name != own_name and name not in choices
+            names[topic]: name
+            for topic, name in sorted(own.items())
+            if names[topic] != name and names[topic] not in choices
         }
-        for language, own in zip(languages, local, strict=True)
+        for language, own in local.items()
     }
-    chosen = apply_choices(choices, ranked["topic"].to_list(), entries)
-    return TopicCatalogue(*chosen, local_names, words, texts)
+    return TopicCatalogue(*apply_choices(choices, ranked, entries), local_names, tagged, texts)
 
 
-def _survey(rows: pl.DataFrame, parsed: Parsed) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _survey(rows: pl.DataFrame, parsed: Parsed, spans: Spans) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The entries for some reviews, and each mention of a topic in them."""
-    spans = shipped_term_tagger(parsed.words.language).tag(parsed)
     entries = discover_entries(parsed, spans, rows["product"].cast(pl.String))
     found = find_mentions(parsed, spans, entries)
     found = found.where(found.entries >= 0)
@@ -109,21 +110,18 @@ def _survey(rows: pl.DataFrame, parsed: Parsed) -> tuple[pl.DataFrame, pl.DataFr
     return entries, mentions.drop_nulls("topic")
 
 
-def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFrame:
-    """Each `topic` with its `name`, which is the commonest wording of one of its words.
+def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> dict[str, str]:
+    """Each topic with its name, which is the commonest wording of one of its words.
 
     That word is the one that makes most of the mentions. A listed topic with no such noun takes
     its first word, which is the most general: "seafood" rather than "shrimp".
     """
     term, count = pl.col("term"), pl.col("len")
-    first_listed = listings(language).drop_nulls("label")
-    first_listed = first_listed.unique("label", keep="first").select(
-        "key", topic="label", name="word"
-    )
-    first_listed = first_listed.with_columns(name=respell(first_listed["name"], texts, language))
-    is_first = pl.col("name").is_not_null()
+    firsts = first_words(language)
+    families = firsts.filter("family")["topic"].implode()
+    is_first = pl.col("word").is_not_null()
     share = count.sum().over("topic", "key", "is_statement") / count.sum().over("topic")
-    leading = pl.when(pl.col("topic").is_in(families(language))).then(FAMILY_SHARE)
+    leading = pl.when(pl.col("topic").is_in(families)).then(FAMILY_SHARE)
     is_noun = ~pl.col("is_statement")
     is_acronym = term.str.contains(r"^[\p{Lu}\d]{2,3}$")
     said = (
@@ -131,7 +129,7 @@ def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFr
         .unique()  # A review that repeats itself has one vote.
         .group_by("topic", "key", "term", "is_statement")
         .agg(pl.len(), votes=(1 + pl.col("is_bare")).sum())  # "Battery" before "new battery".
-        .join(first_listed, ["topic", "key"], "left")
+        .join(firsts, ["topic", "key"], "left")
         .with_columns(
             claim=pl.when(pl.col("topic").str.starts_with(UNLISTED))
             .then(3)
@@ -146,4 +144,5 @@ def _names(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFr
         .sort("claim", "votes", term.str.len_chars(), "term", descending=[True, True, False, False])
         .select("topic", name=term.str.replace_all(r"\s+", " "))
     )
-    return pl.concat([said, first_listed.drop("key")]).unique("topic", keep="first")
+    general = zip(firsts["topic"], respell(firsts["word"], texts, language), strict=True)
+    return dict(general) | dict(reversed(said.rows()))

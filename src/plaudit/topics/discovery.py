@@ -2,11 +2,12 @@
 
 import polars as pl
 
-from plaudit.topics.lists import Listed, filler_keys, listings, product_keys, senses
+from plaudit.topics.lists import Listed, filler_keys, product_keys
+from plaudit.topics.meanings import PRIOR_USES, choose_meanings, choose_senses
 from plaudit.topics.mentions import ENTRY_SCHEMA, Rank
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import Spans
-from plaudit.topics.usage import candidates, find_uses
+from plaudit.topics.usage import candidates, count_uses
 
 # An unlisted word is common once so many reviews, and such a share of them, have it as a term.
 FEWEST_COMMON, COMMON_SHARE = 3, 0.004
@@ -14,18 +15,12 @@ FEWEST_COMMON, COMMON_SHARE = 3, 0.004
 SURE_THING_SHARE, SURE_STATEMENT_SHARE, LEAST_SHARE = 0.4, 0.3, 0.2
 # A doubtful word needs so much more.
 DOUBT = 0.3
-# How many uses the lists' say-so is worth, against those in the sample.
-PRIOR_USES = 2
-# A doubtful word joins a topic whose plain words are in this many reviews for each of its own.
-LEAST_SUPPORT = 0.3
 # Shares of a noun's uses that follow "this", as the product's own name does.
 OFTEN_POINTED_AT, MOSTLY_POINTED_AT = 0.06, 0.15
 # A noun that is nearly always taken for the product is the product once it is used this much.
 FEWEST_FOR_PRODUCT, PRODUCT_SHARE = 10, 0.25
 # A topic that mostly says where, as "room" does for a lamp, is none, given so many uses.
 FEWEST_FOR_SETTING, SETTING_SHARE = 10, 0.55
-# Reviews are of one kind of product if they name it this often, and more than all other kinds.
-KIND_SHARE = 0.1
 # Begins the stand-in name of an unlisted topic, to keep it apart from the lists' labels.
 UNLISTED = " "
 
@@ -38,52 +33,26 @@ def discover_entries(parsed: Parsed, spans: Spans, products: pl.Series) -> pl.Da
     """The language's entries. For now a `topic` is a listed label, or an unlisted word's root."""
     language, review_count = parsed.words.language, len(parsed.words.texts)
     known = candidates(parsed, spans)
-    uses = find_uses(parsed, spans, known["key"], products)
-    terms = uses.filter(thing | whole | statement).select("key", "review").unique()
-    for facts in (
-        uses.group_by("key").agg(pl.col(pl.Boolean).sum(), seen=pl.len()),
-        terms.group_by("key").agg(reviews=pl.len()),
-        _labels(terms, language),
-    ):
-        known = known.join(facts, "key", "left", maintain_order="left")
-    known = known.with_columns(pl.col(pl.get_index_type()).fill_null(0))
-    known = _with_senses(known, language, review_count)
+    counts, reviews = count_uses(parsed, spans, known["key"], products)
+    known = _with_labels(known.hstack(counts), reviews, language, review_count)
     return _decide(_with_topics(known, language), language, review_count)
 
 
-def _labels(terms: pl.DataFrame, language: str) -> pl.DataFrame:
-    """The `label` of each listed `key` that has one in this file, and whether it is `doubtful`."""
-    options = listings(language).drop_nulls("label").unique(["key", "label"], maintain_order=True)
-    plain = options.filter(key.is_unique() & ~pl.col("doubtful"))
-    attested = terms.join(plain, "key").select("review", "label").unique()
-    used = terms.join(options, "key")
-    for rows, by, name in (
-        (attested, ["label"], "support"),
-        (used, ["key", "label"], "reviews"),
-        (used.join(attested, ["review", "label"]), ["key", "label"], "together"),
-    ):
-        options = options.join(rows.group_by(by).len(name), by, "left", maintain_order="left")
-    is_borne_out = pl.col("support") + PRIOR_USES >= LEAST_SUPPORT * pl.col("reviews")
-    return (
-        options.fill_null(0)
-        .filter(~pl.col("doubtful") | is_borne_out)
-        .sort("together", "doubtful", descending=[True, False], maintain_order=True)
-        .unique("key", keep="first", maintain_order=True)
-        .select("key", "label", "doubtful")
-    )
-
-
-def _with_senses(known: pl.DataFrame, language: str, review_count: int) -> pl.DataFrame:
-    """An app's "screen" is a part of its interface, and a phone's is not."""
-    sense, signs = pl.col("sense"), senses(language).filter(sense="signs")
-    is_kind = key.is_in(pl.concat([product_keys(language), signs["key"]]).implode())
-    named = known.filter(is_kind).select("key", "noun").join(signs, "key", "left")
-    least = max(named["noun"].sum() / 2, KIND_SHARE * review_count)
-    kinds = named.group_by("kind").agg(noun.sum()).filter(noun > least)
-    changed = senses(language).join(kinds, "kind", "semi").filter(sense != "signs")
-    is_idle = sense.eq_missing("filler")
-    return known.join(changed, "key", "left", maintain_order="left").with_columns(
-        label=pl.when(~is_idle).then(pl.coalesce(sense, "label")), is_idle=is_idle
+def _with_labels(
+    known: pl.DataFrame, reviews: dict[str, set[int]], language: str, review_count: int
+) -> pl.DataFrame:
+    """Each key's `label` in this file, whether it is `doubtful`, and whether it is idle here."""
+    keys = known["key"].to_list()
+    meanings = choose_meanings(reviews, language)
+    senses = choose_senses(dict(zip(keys, known["noun"], strict=True)), language, review_count)
+    labels = {word: meaning.label for word, meaning in meanings.items()} | senses
+    label = pl.col("label")
+    return known.with_columns(
+        label=pl.Series([labels.get(word) for word in keys], dtype=pl.String),
+        doubtful=pl.Series([word in meanings and meanings[word].is_doubtful for word in keys]),
+    ).with_columns(
+        label=pl.when(~label.is_in(["alone", "filler"])).then(label),
+        is_idle=label.eq_missing("filler"),
     )
 
 
@@ -119,7 +88,7 @@ def _decide(known: pl.DataFrame, language: str, review_count: int) -> pl.DataFra
     is_sure |= ~is_statement & (marked > SURE_THING_SHARE + DOUBT * is_doubtful)
     return (
         known.with_columns(is_cue=listed.is_in([Listed.STATEMENT, Listed.STATEMENT_ANYWHERE]))
-        .with_columns(pl.col("anywhere", "is_cue", "doubtful").fill_null(False))
+        .with_columns(pl.col("anywhere", "is_cue").fill_null(False))
         .with_columns(is_statement=is_cue | ~is_listed & (statement > thing + whole))
         .with_columns(
             marked=(thing + whole + statement + PRIOR_USES * is_listed) / (chances + PRIOR_USES),
@@ -154,7 +123,7 @@ def _is_bare_name(language: str, review_count: int) -> pl.Expr:
     The tagger's word is not enough: it takes many a part that it has never met for a product.
     """
     is_unlisted, pointed_at = listed.is_null(), pl.col("pointed_at")
-    is_kind = key.is_in(product_keys(language).implode())
+    is_kind = key.is_in(product_keys(language))
     is_everywhere = noun > max(FEWEST_FOR_PRODUCT, PRODUCT_SHARE * review_count)
     return pl.any_horizontal(
         is_kind & ((whole > 2 * thing) | (noun == noun.filter(is_kind).max())),

@@ -1,7 +1,9 @@
-"""The shipped lists of topics and of filler, as one table a language."""
+"""The shipped lists of topics and of filler, and what is looked up in them."""
 
+from collections import defaultdict
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 import polars as pl
 
@@ -18,6 +20,18 @@ class Listed(IntEnum):
     STATEMENT_ANYWHERE = 3
     STATEMENT = 4  # Counts only where its clause names no thing.
     FILLER = 5
+
+
+class Meaning(NamedTuple):
+    label: str
+    is_doubtful: bool
+
+
+class Senses(NamedTuple):
+    #: For each kind of product, the keys that show reviews to be of it.
+    signs: dict[str, set[str]]
+    #: For each kind, and for `not <kind>`, the keys that change: to a label, "alone" or "filler".
+    changes: dict[str, dict[str, str]]
 
 
 MARKS = {"+": Listed.LIGHT_THING, "!": Listed.STATEMENT_ANYWHERE, "~": Listed.STATEMENT}
@@ -56,21 +70,42 @@ def filler_keys(language: str) -> pl.Series:
 
 
 @cache
-def families(language: str) -> list[str]:
-    """The labels of topics whose words are kinds of their first word, and not its synonyms."""
-    return [label for label, words in word_lists(language, "topics").items() if words[0][0] == "*"]
+def meanings(language: str) -> dict[str, list[Meaning]]:
+    """Each key with the topics that list it, the doubtful ones last."""
+    listed = listings(language).drop_nulls("label").unique(["key", "label"], maintain_order=True)
+    found = defaultdict(list)
+    listed = listed.sort("doubtful", maintain_order=True)
+    for key, *meaning in listed.select("key", "label", "doubtful").rows():
+        found[key].append(Meaning(*meaning))
+    return dict(found)
 
 
 @cache
-def senses(language: str) -> pl.DataFrame:
-    """Each `key` with its `sense` for a `kind` of product: a label, "filler" or "signs"."""
-    lists = word_lists(language, "senses")
-    rows = [(*name.split("/"), word) for name, words in lists.items() for word in words]
-    table = pl.DataFrame(rows, ["kind", "sense", "key"], orient="row")
-    return table.with_columns(key=phrase_keys(table["key"], language))
+def first_words(language: str) -> pl.DataFrame:
+    """Each `topic`'s most general `word`, its `key`, and whether it heads a `family`."""
+    lists = word_lists(language, "topics")
+    families = [label for label, words in lists.items() if words[0].startswith("*")]
+    firsts = listings(language).drop_nulls("label").unique("label", keep="first")
+    return firsts.select("key", "word", topic="label", family=pl.col("label").is_in(families))
 
 
 @cache
-def product_keys(language: str) -> pl.Series:
+def senses(language: str) -> Senses:
+    found = Senses({}, defaultdict(dict))
+    rows = [
+        (name, word) for name, words in word_lists(language, "senses").items() for word in words
+    ]
+    keys = phrase_keys([word for _, word in rows], language)
+    for (name, _), key in zip(rows, keys, strict=True):
+        kind, sense = name.split("/")
+        if sense == "signs":
+            found.signs.setdefault(kind, set()).add(key)
+        else:
+            found.changes[kind][key] = sense
+    return found
+
+
+@cache
+def product_keys(language: str) -> list[str]:
     kinds = word_lists(language, "products").values()
-    return phrase_keys([word for words in kinds for word in words], language)
+    return phrase_keys([word for words in kinds for word in words], language).to_list()

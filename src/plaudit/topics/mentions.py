@@ -54,7 +54,7 @@ class Mentions(NamedTuple):
 class _Facts(NamedTuple):
     """The entries' columns as arrays, each with a last row that answers for -1."""
 
-    topic: NDArray[np.uint32]  # A number for each topic, and 0 for none.
+    topic: NDArray[np.uint64]  # A number for each topic, and 0 for none.
     rank: NDArray[np.uint8]
     is_statement: NDArray[np.bool_]
     anywhere: NDArray[np.bool_]
@@ -64,9 +64,8 @@ class _Facts(NamedTuple):
 def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentions:
     """Each span with its entry, and the sure entries that the tagger missed, in order."""
     rows, lengths = match_phrases(parsed.words, entries["key"])
-    columns = entries.with_columns(pl.col("topic").rank("dense")).select(_Facts._fields)
-    columns = pl.concat([columns, columns.clear(1)]).fill_null(strategy="zero")
-    facts = _Facts._make(column.to_numpy() for column in columns)
+    columns = entries.with_columns(pl.col("topic").hash() * pl.col("topic").is_not_null())
+    facts = _Facts._make(np.pad(columns[name].to_numpy(), (0, 1)) for name in _Facts._fields)
 
     # The tagger may stop one word short of a known phrase, as in "can't log | in".
     beyond = np.minimum(spans.ends, len(rows) - 1)

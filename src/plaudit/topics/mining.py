@@ -15,16 +15,15 @@ from plaudit.models.loading import ModelSource, load
 from plaudit.text.languages import detect_languages
 from plaudit.text.matching import phrase_keys
 from plaudit.text.spans import span_strings
-from plaudit.text.words import LANGUAGES, Words, split_words
+from plaudit.text.words import LANGUAGES
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics
 from plaudit.topics.mentions import find_mentions
-from plaudit.topics.parsing import Parsed
 from plaudit.topics.phrases import find_phrases, spell_phrases
 from plaudit.topics.polarity import judge_mentions
 from plaudit.topics.quotes import choose_quotes
 from plaudit.topics.sampling import sample_reviews
 from plaudit.topics.scopes import find_scopes
-from plaudit.topics.tagging import shipped_term_tagger
+from plaudit.topics.tagging import Tagged
 
 SCHEMA = pl.Schema(
     {
@@ -61,10 +60,10 @@ def find_opinions(reviews: pl.DataFrame, catalogue: TopicCatalogue, model: Model
     def mine(part: pl.DataFrame) -> pl.DataFrame:
         language, sampled = part["language"][0], part["sampled"]
         if sampled.has_nulls():
-            words = split_words(part["text"], language)
+            tagged = Tagged.of(part["text"], language)
         else:
-            words = catalogue.sample_words[language].of_texts(sampled.to_numpy())
-        return _opinions_in(words, part["review"], catalogue.entries_for(language), model)
+            tagged = catalogue.tagged[language].of_texts(sampled.to_numpy())
+        return _opinions_in(tagged, part["review"], catalogue.entries_for(language), model)
 
     # A pool of its own, because the model may wait for the shared one.
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
@@ -80,16 +79,16 @@ def _parts(reviews: pl.DataFrame, catalogue: TopicCatalogue) -> list[pl.DataFram
     size, threads = pl.col("text").str.len_bytes().cast(pl.Int64), pl.thread_pool_size()
     rounds = size.sum() // (threads * MOST_BYTES_A_PART) + 1
     part_size = (size.sum() // (threads * rounds) + 1).clip(FEWEST_BYTES_A_PART)
-    kind = [pl.col("language"), pl.col("sampled").is_null()]
-    parts = rows.group_by(*kind, (size.cum_sum() // part_size).over(kind), maintain_order=True)
-    return [part for _, part in parts]
+    rows, kind = rows.with_columns(is_new=pl.col("sampled").is_null()), ["language", "is_new"]
+    rows = rows.with_columns(part=(size.cum_sum() // part_size).over(kind))
+    return rows.partition_by(*kind, "part")
 
 
 def _opinions_in(
-    words: Words, reviews: pl.Series, entries: pl.DataFrame, model: Model
+    tagged: Tagged, reviews: pl.Series, entries: pl.DataFrame, model: Model
 ) -> pl.DataFrame:
-    parsed = Parsed.of(words)
-    spans = shipped_term_tagger(words.language).tag(parsed)
+    parsed, spans = tagged
+    words = parsed.words
     mentions = find_mentions(parsed, spans, entries)
     phrases = find_phrases(parsed, mentions)
     scopes = find_scopes(parsed, mentions, phrases)

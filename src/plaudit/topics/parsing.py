@@ -1,6 +1,6 @@
 """All that is known of some texts' words before terms are sought in them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self
 
@@ -9,12 +9,12 @@ import polars as pl
 from numpy import uint64
 from numpy.typing import NDArray
 
-from plaudit.text.clauses import Cuts
+from plaudit.text.clauses import Cuts, Positions
 from plaudit.text.matching import match_phrases
 from plaudit.text.roles import word_roles
 from plaudit.text.spans import Index, string_hashes
 from plaudit.text.wordlists import language_file
-from plaudit.text.words import Part, Words
+from plaudit.text.words import Part, Words, words_in
 from plaudit.topics.lists import listed_keys
 
 NO_LEANING = 3
@@ -50,6 +50,21 @@ class Parsed:
         rows, lengths = match_phrases(words, keys["key"])
         listed = np.append(keys["listed"], np.uint8(0))[rows]
         return cls(words, roles, Cuts.find(words, roles), _type_attributes(words), listed, lengths)
+
+    def of_texts(self, texts: Positions) -> Self:
+        """What is known of these texts alone, in this order."""
+        words, kept = self.words.of_texts(texts), self.words_of(texts)
+        return replace(
+            self,
+            words=words,
+            roles=self.roles[kept],
+            cuts=Cuts.find(words, self.roles[kept]),
+            listed=self.listed[kept],
+            listed_lengths=self.listed_lengths[kept],
+        )
+
+    def words_of(self, texts: Positions) -> Positions:
+        return words_in(self.words.offsets[texts], self.words.offsets[texts + 1])[0]
 
     def leanings(self) -> NDArray[np.int8]:
         """Each word's leaning, from -2 (found in bad reviews) to 2."""

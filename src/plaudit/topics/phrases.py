@@ -142,7 +142,7 @@ def spell_phrases(parsed: Parsed, phrases: Phrases, is_wanted: NDArray[np.bool_]
 
     vocabulary = words.vocabulary
     pieces = pl.concat([vocabulary["form"], vocabulary["base"], pl.Series([""])])
-    pieces = pieces.str.replace(r"^(.*[ -ɏ])$", "${1} ")  # Only Latin words take a space.
+    pieces = (pieces + " ").zip_with(pieces.str.contains("[ -ɏ]$"), pieces)  # Latin takes a space.
     rows = words.types[inside] + len(vocabulary) * is_last
     rows[(parsed.roles[inside] & DEGREE != 0) & ~is_last] = len(pieces) - 1
     spelled = joined(pieces.gather(rows), bounds).str.strip_chars()

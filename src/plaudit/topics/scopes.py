@@ -70,4 +70,4 @@ def _partings(parsed: Parsed, ends: Positions, firsts: Positions) -> Positions:
 
 def holds_any(runs: Runs, words: Positions) -> NDArray[np.bool_]:
     """Whether each run holds one of these words, which are in order."""
-    return np.searchsorted(words, runs[0]) < np.searchsorted(words, runs[1])
+    return np.append(words, np.iinfo(np.int64).max)[np.searchsorted(words, runs[0])] < runs[1]

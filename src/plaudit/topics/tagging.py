@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import polars as pl
 from numpy import uint64
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
@@ -16,8 +17,9 @@ from safetensors.numpy import load_file
 from plaudit.text.clauses import Positions
 from plaudit.text.compiling import inlined, kernel
 from plaudit.text.spans import HASH_BASE
+from plaudit.text.threads import map_shares
 from plaudit.text.wordlists import language_file
-from plaudit.text.words import words_in
+from plaudit.text.words import split_words
 from plaudit.topics.parsing import Parsed
 
 # A word's label is 0 outside a term, `2 * kind - 1` where one begins and `2 * kind` further in.
@@ -142,13 +144,19 @@ class Spans(NamedTuple):
     firsts: Positions
     ends: Positions
     kinds: NDArray[np.uint8]
-    judged: NDArray[np.uint16]  # For every word: see `judged_odds`.
+    labels: NDArray[np.uint8]  # For every word, as is `judged`: see `judged_odds`.
+    judged: NDArray[np.uint16]
+
+    @classmethod
+    def from_labels(cls, labels: NDArray[np.uint8], judged: NDArray[np.uint16]) -> Self:
+        firsts = np.flatnonzero(labels & 1)
+        goes_on = np.append((labels > 0) & (labels & 1 == 0), False)[1:]
+        ends = np.flatnonzero((labels > 0) & ~goes_on) + 1
+        return cls(firsts, ends, (labels[firsts] + 1) // 2, labels, judged)
 
     def kinds_by_word(self) -> NDArray[np.uint8]:
         """The kind of the span that each word is in, or 0."""
-        kinds = np.zeros(len(self.judged), np.uint8)
-        kinds[words_in(self.firsts, self.ends)[0]] = np.repeat(self.kinds, self.ends - self.firsts)
-        return kinds
+        return (self.labels + 1) // 2
 
     def judged_odds(self, firsts: Positions, ends: Positions) -> NDArray[np.float64]:
         """The log-odds, from wording alone, that these terms are judged and not just named."""
@@ -168,17 +176,37 @@ class TermTagger(NamedTuple):
         return cls(weights.view("<u8").ravel(), tensors["transitions"].astype(np.int64) << 3)
 
     def tag(self, parsed: Parsed) -> Spans:
-        sentences, labels = parsed.cuts.sentences, np.zeros(len(parsed.words) + 1, np.uint8)
-        room, scores = sentence_room(sentences), np.empty((2, LABELS), np.int64)
-        back = np.empty((len(room) // ATTRIBUTES, LABELS), np.uint8)
-        judged = np.empty(len(parsed.words), np.uint16)
-        _decode(parsed.attributes(), sentences, *self, room, scores, back, labels, judged)
-        firsts = np.flatnonzero(labels & 1)
-        is_inside = (labels > 0) & (labels & 1 == 0)
-        ends = np.flatnonzero((labels[:-1] > 0) & ~is_inside[1:]) + 1
-        return Spans(firsts, ends, (labels[firsts] + 1) // 2, judged)
+        cuts = parsed.cuts.sentences
+        labels, judged = (np.empty(len(parsed.words), kind) for kind in (np.uint8, np.uint16))
+
+        def decode(share: slice) -> None:
+            sentences = cuts[share.start : share.stop + 1]
+            room, scores = sentence_room(sentences), np.empty((2, LABELS), np.int64)
+            back = np.empty((len(room) // ATTRIBUTES, LABELS), np.uint8)
+            _decode(parsed.attributes(), sentences, *self, room, scores, back, labels, judged)
+
+        map_shares(decode, parsed.words.stretch(cuts[:-1], cuts[1:]))
+        return Spans.from_labels(labels, judged)
 
 
 @cache
 def shipped_term_tagger(language: str) -> TermTagger:
     return TermTagger.from_tensors(load_file(language_file(language, "terms.safetensors")))
+
+
+class Tagged(NamedTuple):
+    """Some texts in one language, with their terms marked."""
+
+    parsed: Parsed
+    spans: Spans
+
+    @classmethod
+    def of(cls, texts: pl.Series, language: str) -> Self:
+        parsed = Parsed.of(split_words(texts, language))
+        return cls(parsed, shipped_term_tagger(language).tag(parsed))
+
+    def of_texts(self, texts: Positions) -> "Tagged":
+        """These texts alone, in this order."""
+        kept = self.parsed.words_of(texts)
+        spans = Spans.from_labels(self.spans.labels[kept], self.spans.judged[kept])
+        return Tagged(self.parsed.of_texts(texts), spans)

@@ -2,10 +2,13 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from plaudit.text.clauses import enclosing
+from plaudit.text.buffer import TextBuffer
+from plaudit.text.clauses import Positions, enclosing
 from plaudit.text.matching import keys_of, match_phrases
 from plaudit.text.roles import Role
+from plaudit.text.spans import distinct_spans
 from plaudit.text.words import Part, roots, split_words, words_in
 from plaudit.topics.doubts import are_settings
 from plaudit.topics.lists import Listed, listed_keys
@@ -39,46 +42,51 @@ def candidates(parsed: Parsed, spans: Spans) -> pl.DataFrame:
     return both.unique("key", keep="first", maintain_order=True)
 
 
-def find_uses(parsed: Parsed, spans: Spans, keys: pl.Series, products: pl.Series) -> pl.DataFrame:
-    """A row for each use of a `key` in a `review`, with a flag for each way to use one."""
+def count_uses(
+    parsed: Parsed, spans: Spans, keys: pl.Series, products: pl.Series
+) -> tuple[pl.DataFrame, dict[str, set[int]]]:
+    """How often each key is used in each way, a row a key; and the reviews it is a term of."""
     words = parsed.words
     rows, lengths = match_phrases(words, keys)
     lasts = np.flatnonzero(rows >= 0)
-    kinds, reviews = spans.kinds_by_word()[lasts], words.text_of(lasts)
+    used, kinds, reviews = rows[lasts], spans.kinds_by_word()[lasts], words.text_of(lasts)
     is_last = parsed.phrase_ends()[lasts]
+    is_thing = (kinds == THING) & is_last
     before = np.maximum(lasts - lengths[lasts], words.offsets[reviews])
-    has_capital = (
-        words.vocabulary["spelling"].str.contains(r"\p{Lu}").to_numpy()[words.types[lasts]]
-    )
+    has_capital = words.vocabulary["spelling"].str.contains(r"\p{Lu}").to_numpy()
     runs = lasts + 1 - lengths[lasts], lasts + 1
-    is_setting = are_settings(parsed, runs, enclosing(parsed.cuts.clauses, *runs))
-    uses = pl.DataFrame(
-        {
-            "key": keys.gather(rows[lasts]),
-            "review": reviews,
-            "product": products.gather(reviews),
-            "thing": (kinds == THING) & is_last,
-            "whole": kinds == WHOLE,
-            "statement": kinds == STATEMENT,
-            "noun": np.where(is_last, parsed.nouns()[lasts] | (kinds == THING), kinds == WHOLE),
-            "setting": is_setting & (kinds == THING) & is_last,
-            "pointed_at": (parsed.roles[before] & Role.DEMONSTRATIVE.value != 0) & is_last,
-            "capitalised": has_capital & ~np.isin(lasts, parsed.cuts.sentences),
-        }
-    )
+    ways = {
+        "seen": np.ones(len(lasts), np.bool_),
+        "thing": is_thing,
+        "whole": kinds == WHOLE,
+        "statement": kinds == STATEMENT,
+        "noun": np.where(is_last, parsed.nouns()[lasts] | is_thing, kinds == WHOLE),
+        "setting": is_thing & are_settings(parsed, runs, enclosing(parsed.cuts.clauses, *runs)),
+        "pointed_at": is_last & (parsed.roles[before] & Role.DEMONSTRATIVE.value != 0),
+        "capitalised": has_capital[words.types[lasts]] & ~np.isin(lasts, parsed.cuts.sentences),
+        "in_name": _are_in_names(used, reviews, keys, products, words.language),
+    }
+    counts = {way: np.bincount(used[is_so], minlength=len(keys)) for way, is_so in ways.items()}
+
+    is_term = is_thing | ways["whole"] | ways["statement"]
+    terms = pl.DataFrame({"row": used[is_term], "review": reviews[is_term]}).unique()
+    counts["reviews"] = np.bincount(terms["row"], minlength=len(keys))
+    listed = terms.group_by(key=pl.lit(keys).gather("row")).agg("review")
+    return pl.DataFrame(counts), {key: set(numbers) for key, numbers in listed.rows()}
+
+
+def _are_in_names(
+    used: NDArray[np.int32], reviews: Positions, keys: pl.Series, products: pl.Series, language: str
+) -> NDArray[np.bool_]:
+    """Whether each use of a key is of a word that its review's product goes by."""
     if products.is_null().all():
-        return uses.drop("product").with_columns(in_name=False)
-    names = _keys_in_names(products.drop_nulls().unique(), keys, words.language)
-    uses = uses.join(names.with_columns(in_name=True), ["product", "key"], "left")
-    stem = pl.col("key").str.strip_chars()
-    is_short_for = pl.col("product").str.to_lowercase().str.starts_with(stem)
-    is_short_for &= stem.str.len_bytes() >= SHORTEST_NICKNAME_BYTES
-    return uses.with_columns((pl.col("in_name") | is_short_for).fill_null(False)).drop("product")
-
-
-def _keys_in_names(products: pl.Series, keys: pl.Series, language: str) -> pl.DataFrame:
-    words = split_words(products.str.extract(SHORT_NAME), language)
+        return np.zeros(len(used), np.bool_)
+    names, numbers = distinct_spans(TextBuffer.from_series(products))
+    words = split_words(names.str.extract(SHORT_NAME), language)
     rows, _ = match_phrases(words, keys)
     lasts = np.flatnonzero(rows >= 0)
-    named = {"product": products.gather(words.text_of(lasts)), "key": keys.gather(rows[lasts])}
-    return pl.DataFrame(named).unique()
+    owners = numbers[reviews].astype(np.int64)
+    is_named = np.isin(owners * len(keys) + used, words.text_of(lasts) * len(keys) + rows[lasts])
+    stems = keys.str.strip_chars().gather(used)
+    is_nickname = names.str.to_lowercase().gather(owners).str.starts_with(stems)
+    return is_named | (is_nickname & (stems.str.len_bytes() >= SHORTEST_NICKNAME_BYTES)).to_numpy()
