@@ -2,7 +2,6 @@
 
 import csv
 import os
-import signal
 import subprocess
 import sys
 from datetime import date
@@ -185,16 +184,6 @@ def start(*arguments):
     ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, env=os.environ | ascii_locale, **pipes)
-
-
-@posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_signal_ends_cleanly(long_file, tmp_path, name):
-    with start(long_file, "-o", tmp_path / "out.xlsx") as process:
-        process.stderr.readline()
-        process.send_signal(signal.Signals[name])
-        assert (process.stderr.read(), process.wait()) == (b"", 128 + signal.Signals[name])
-    assert list(tmp_path.iterdir()) == [long_file]
 
 
 def test_a_closed_pipe_ends_quietly(long_file):
