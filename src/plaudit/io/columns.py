@@ -68,6 +68,22 @@ def as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
+def starts_with(cells: pl.Series, first: str, last: str = "") -> pl.Series:
+    """Whether each cell's first character is `first`, or lies between it and `last`.
+
+    Comparing is ten times as quick as `str.starts_with`, since Polars keeps the first bytes of
+    each string in the column itself.
+    """
+    is_before_end = cells < chr(ord(last or first) + 1)
+    return is_before_end & (cells >= first) if is_before_end.any() else is_before_end
+
+
+def starts_plainly(cells: pl.Series) -> pl.Series:
+    """True for most digits and letters, and never for a space or the sign of a formula."""
+    is_ascii = starts_with(cells, "A", "z") | starts_with(cells, "0", "9")
+    return is_ascii if is_ascii.all() else is_ascii | starts_with(cells, "\u3001", "\u9fff")
+
+
 def map_distinct(
     cells: pl.Series, convert: Callable[[str], object], dtype: type[pl.DataType]
 ) -> pl.Series:
@@ -77,6 +93,8 @@ def map_distinct(
     converted = pl.Series([convert(cell) for cell in as_text(distinct)], dtype=dtype)
     if distinct.is_empty():
         return converted.clear(len(cells))
+    if dtype.is_numeric() and distinct.cast(dtype, strict=False).equals(converted):
+        return cells.cast(dtype, strict=False)
     return cells.replace_strict(distinct, converted, default=None, return_dtype=dtype)
 
 

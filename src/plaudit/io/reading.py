@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from plaudit.errors import PlauditError
+from plaudit.io import limits
 from plaudit.io.columns import conform, unite, with_literal_names
 from plaudit.io.escaping import readable
-from plaudit.io.limits import check_columns, check_length
 from plaudit.io.meaning.choosing import NoReviewsError, make_plan
 from plaudit.io.meaning.labels import ZERO_ONE, is_polar
 from plaudit.io.meaning.plan import SCHEMA, Misses, Plan, describe_misses
@@ -90,7 +90,7 @@ class ReviewSource:
         for number, part in enumerate(self._parts):
             for original, share in part.rows.chunks():
                 reviews = part.plan.read(original, misses)
-                check_length(reviews["text"].str.len_bytes().max() or 0, str(part.origin))  # type: ignore[arg-type]
+                _check_lengths(reviews["text"], part.origin)
                 if self._schemas:
                     original, reviews = map(conform, (original, reviews), self._schemas)
                 yield Batch(original, reviews, (number + share) / len(self._parts))
@@ -207,9 +207,14 @@ def _open_table(table: pl.DataFrame | pl.Series, options: ReadOptions, words_onl
     rows = ReadAhead(found, 0)
     if is_text and table.dtypes[0] != pl.Struct:
         return _Part(found, rows, Plan({"text": with_literal_names(table).columns[0]}), origin)
-    check_columns(table.width, "The table")
+    limits.check_columns(table.width, "The table")
     plan = make_plan(found, rows.frames(), str(origin), options, words_only=words_only)
     return _Part(found, rows, plan, origin)
+
+
+def _check_lengths(texts: pl.Series, origin: PurePath) -> None:
+    if texts.estimated_size() > limits.REVIEW_BYTES:
+        limits.check_length(texts.str.len_bytes().max() or 0, str(origin))  # type: ignore[arg-type]
 
 
 def _use_file_names(parts: list[_Part], options: ReadOptions) -> None:

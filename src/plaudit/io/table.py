@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -11,6 +12,8 @@ from plaudit.io.columns import with_literal_names
 
 #: Some rows, and the share of the table that has been read with them.
 Chunk = tuple[pl.DataFrame, float]
+
+Item = TypeVar("Item")
 
 _SLICE_BYTES = 64_000_000
 
@@ -67,10 +70,23 @@ class ReadAhead:
         self._kept, self._rest = deque(), None
         while kept:
             yield kept.popleft()
-        yield from rest or self._from_the_start()
+        yield from one_ahead(rest or self._from_the_start())
 
     def _from_the_start(self) -> Iterator[Chunk]:
         return ((with_literal_names(frame), share) for frame, share in self._table.chunks())
+
+
+def one_ahead(items: Iterator[tuple[Item, float]]) -> Iterator[tuple[Item, float]]:
+    """While one chunk or block is worked on, a thread gets the next, unless that was the last."""
+    item = next(items, None)
+    with ThreadPoolExecutor(1) as thread:
+        while item is not None and item[1] < 1:
+            following = thread.submit(next, items, None)
+            yield item
+            item = following.result()
+    if item is not None:
+        yield item
+        yield from items
 
 
 def slices(frame: pl.DataFrame, size: int = _SLICE_BYTES) -> Iterator[Chunk]:

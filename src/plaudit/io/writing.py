@@ -19,8 +19,9 @@ from polars.io.plugins import register_io_source
 
 from plaudit.errors import PlauditError
 from plaudit.io.atomic import atomic_output
-from plaudit.io.columns import as_text
-from plaudit.io.escaping import CONTROLS, escape_formulas
+from plaudit.io.columns import as_text, distinct_names
+from plaudit.io.escaping import CONTROLS, plain
+from plaudit.io.formulas import escape_formulas
 from plaudit.io.table import slices
 
 Batches = Iterable[pl.DataFrame]
@@ -79,21 +80,18 @@ def _write_standard_output(batches: Batches) -> None:
 
 
 def _without_controls(batch: pl.DataFrame) -> pl.DataFrame:
-    return _map_strings(
-        batch, lambda cells: cells.str.replace_all("\r\n", "\n").str.replace_all(CONTROLS, "\ufffd")
+    shown = _as_strings(batch).with_columns(
+        pl.col(pl.String).str.replace_all("\r\n", "\n").str.replace_all(CONTROLS, "\ufffd")
     )
+    return pl.DataFrame(dict(zip(distinct_names(map(plain, shown.columns)), shown, strict=True)))
 
 
-def _map_strings(batch: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    """Apply `change` to the header, and to each column that holds more than numbers or dates."""
-    names = change(pl.Series(batch.columns, dtype=pl.String))
+def _as_strings(batch: pl.DataFrame) -> pl.DataFrame:
+    """With each column as text, unless it holds numbers or dates."""
+    is_bare = (dtype.is_numeric() or dtype in (pl.Date, pl.Datetime) for dtype in batch.dtypes)
+    pairs = zip(batch, is_bare, strict=True)
     return pl.DataFrame(
-        {
-            name: column
-            if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime)
-            else change(as_text(column))
-            for name, column in zip(names, batch, strict=True)
-        }
+        {column.name: column if bare else as_text(column) for column, bare in pairs}
     )
 
 
@@ -111,7 +109,7 @@ def _csv(batches: Batches, separator: str = ",") -> Iterator[bytes]:
     def write(piece: pl.DataFrame, buffer: BytesIO) -> None:
         piece.write_csv(buffer, separator=separator, include_header=next(is_first))
 
-    return _in_pieces((_map_strings(batch, escape_formulas) for batch in batches), write)
+    return _in_pieces((escape_formulas(_as_strings(batch)) for batch in batches), write)
 
 
 def _write_csv(
@@ -139,7 +137,7 @@ def _write_json(batches: Batches, file: BinaryIO) -> None:
     file.write(b"[")
     for number, lines in enumerate(filter(None, json_lines(batches))):
         file.write(b",\n" if number else b"\n")
-        file.write(memoryview(b",\n".join(lines.split(b"\n")))[:-2])
+        file.write(memoryview(lines.replace(b"\n", b",\n"))[:-2])
     file.write(b"\n]\n")
 
 

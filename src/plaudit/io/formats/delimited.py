@@ -10,7 +10,6 @@ from itertools import chain
 import polars as pl
 
 from plaudit.io.document import Document, after_last_line, as_uncompressed
-from plaudit.io.escaping import unescape_formulas
 from plaudit.io.formats.dialect import Cells, Dialect
 from plaudit.io.formats.grid import (
     HEAD_ROWS,
@@ -20,6 +19,7 @@ from plaudit.io.formats.grid import (
     find_layout,
 )
 from plaudit.io.formats.ragged import Mender, rejoin_sentences
+from plaudit.io.formulas import unescape_formulas
 from plaudit.io.limits import check_length
 from plaudit.io.meaning.cells import is_value
 from plaudit.io.meaning.labels import is_polar
@@ -194,11 +194,12 @@ class _Reader:
         for block, share in chain([(first, share)], blocks):  # noqa: B020
             frame, rest = self._parse(rest + block, final=share == 1)
             check_length(len(rest), str(self.document))
-            frame = frame.filter(data_rows(frame, self.layout))
+            wanted = data_rows(frame, self.layout)
+            frame = frame if wanted.all() else frame.filter(wanted)
             if share == 1:
                 frame = drop_footer(frame, self.document.note)
                 frame = drop_margins(frame, self.layout) if is_first else frame
-            yield _unescaped(frame), share
+            yield unescape_formulas(frame), share
             is_first = False
 
     def _parse(self, data: bytes, *, final: bool) -> tuple[pl.DataFrame, bytes]:
@@ -258,12 +259,3 @@ def _after_last_row(data: bytes) -> int:
 
 def _counts_rows(rows: list[Cells]) -> bool:
     return [row[0] for row in rows[:3]] == ["1", "2", "3"] and any(row[-1] for row in rows)
-
-
-def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
-    suspects = frame.select(pl.all().str.starts_with("'").any()).row(0)
-    if not any(suspects) and not any(name.startswith("'") for name in frame.columns):
-        return frame
-    names = unescape_formulas(pl.Series(frame.columns))
-    columns = (unescape_formulas(c) if s else c for c, s in zip(frame, suspects, strict=True))
-    return pl.DataFrame(dict(zip(names, columns, strict=True)))

@@ -49,7 +49,7 @@ def _read_text(document: Document, head: str, is_whole: bool) -> Table:
     if document.suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(head):
         from plaudit.io.formats.json import read_json
 
-        return read_json(document, lines)
+        return read_json(document, lines, head, is_whole=is_whole)
     if document.suffix == ".xml" or _XML.match(head):
         from plaudit.io.formats.xml import read_xml
 

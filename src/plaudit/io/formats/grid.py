@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import polars as pl
 
-from plaudit.io.columns import distinct_names
+from plaudit.io.columns import distinct_names, starts_plainly
 from plaudit.io.document import Document
 from plaudit.io.limits import COLUMNS, check_columns
 from plaudit.io.meaning.cells import count_words, is_sentence, is_value
@@ -67,10 +67,16 @@ def find_layout(rows: Sequence[Row]) -> Layout:
 
 def data_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
     """False for blank rows, and for the header where joined exports repeat it."""
-    wanted = pl.repeat(True, frame.height, eager=True)
-    for unwanted in ([""] * frame.width, layout.header if len(layout.header) > 1 else []):
-        if unwanted and len(found := _rows_like(frame, unwanted)):
-            wanted.scatter(found, False)
+    first, wanted = frame.to_series(), pl.Series([True]).new_from_index(0, frame.height)
+    header = layout.header if len(layout.header) > 1 else []
+    # The first cell clears nearly every row, without being stripped.
+    is_plain = starts_plainly(first)
+    if header and header[0]:
+        is_plain &= (first < header[0]) | (first > header[0] + "\U0010ffff")
+    if first.has_nulls() or not is_plain.all():
+        suspects = (~is_plain).fill_null(True).arg_true()
+        for unwanted in filter(None, ([""] * frame.width, header)):
+            wanted.scatter(_rows_like(frame, unwanted, suspects), False)
     return wanted
 
 
@@ -124,8 +130,8 @@ def _count_remarks(rows: Sequence[Row]) -> int:
     return 0
 
 
-def _rows_like(frame: pl.DataFrame, row: Sequence[str]) -> pl.Series:
-    alike = pl.int_range(frame.height, dtype=pl.UInt32, eager=True)
+def _rows_like(frame: pl.DataFrame, row: Sequence[str], alike: pl.Series) -> pl.Series:
+    """Those of the row numbers in `alike` that have the cells of `row`."""
     for column, cell in zip(frame, row, strict=False):
         cells = column if len(alike) == len(column) else column.gather(alike)
         alike = alike.filter((cells.str.strip_chars() == cell).fill_null(not cell))

@@ -12,12 +12,14 @@ import polars as pl
 
 from plaudit.errors import PlauditError
 from plaudit.io import limits
+from plaudit.io.columns import flatten
 from plaudit.io.document import Document
 from plaudit.io.escaping import without_surrogates
+from plaudit.io.formats.json_array import Array
 from plaudit.io.formats.json_types import RecordTypes, infer_types
 from plaudit.io.formats.lines import split_lines
 from plaudit.io.formats.records import Record, find_records
-from plaudit.io.table import Chunk, Table, slices
+from plaudit.io.table import Chunk, Table, one_ahead, slices
 
 Blocks = Callable[[], Iterable[tuple[bytes, float]]]
 Result = TypeVar("Result")
@@ -41,10 +43,12 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _SPACE = re.compile(r"[\s,]*")
 
 
-def read_json(document: Document, lines: list[str]) -> Table:
-    """`lines` are the file's first. A record a line is streamed; anything else is read whole."""
+def read_json(document: Document, lines: list[str], head: str, *, is_whole: bool) -> Table:
+    """`lines` and `head` are how the file starts. A list of reviews is streamed, and no other."""
     if _is_a_record_a_line(lines, document):
         return _read_records(document.lines, document)
+    if not is_whole and (table := _stream_array(head, document)):
+        return table
     text, values, at = _unwrapped(document.text()), [], 0
     decoder = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
     try:
@@ -59,6 +63,18 @@ def read_json(document: Document, lines: list[str]) -> Table:
     except ValueError as error:  # A number with thousands of digits.
         raise _invalid(document, error) from None
     return read_tree(values, document)
+
+
+def _stream_array(head: str, document: Document) -> Table | None:
+    """None leaves anything irregular, or wrong, for Python's parser to read or to name."""
+    with suppress(PlauditError):
+        if (array := Array.starting(head)) and _are_reviews(array.first_records, document):
+            table = _read_records(partial(array.lines, document), document)
+            columns = flatten(next(table.chunks())[0].clear()).dtypes
+            # Later records may be products that list their reviews.
+            if not any(isinstance(c, pl.List) and c.inner.is_nested() for c in columns):
+                return table
+    return None
 
 
 def read_tree(tree: Any, document: Document) -> Table:
@@ -93,11 +109,15 @@ def _unwrapped(text: str) -> str:
 
 
 def _is_a_record_a_line(lines: list[str], document: Document) -> bool:
-    """False too where each line is a page or a product that holds its own list of reviews."""
     try:
         records = [json.loads(line, strict=False) for line in lines[: 20 if len(lines) > 1 else 0]]
     except (ValueError, RecursionError):
         return False
+    return _are_reviews(records, document)
+
+
+def _are_reviews(records: list[Any], document: Document) -> bool:
+    """False where each is a page or a product that holds its own list of reviews."""
     if not records or not all(isinstance(record, dict) for record in records):
         return False
     found = find_records(records, str(document))
@@ -115,7 +135,7 @@ def _read_records(blocks: Blocks, document: Document) -> Table:
             types.add(_parse(some, document, infer_types), some)
             limits.check_columns(len(types.types), str(document))
 
-    for block, _ in blocks():
+    for block, _ in one_ahead(iter(blocks())):
         lines = split_lines(block, document)
         if len(lines) > _LINES_TO_START_FROM:
             if not types.types:

@@ -43,8 +43,9 @@ class RecordTypes:
 
     def misfits(self, lines: pl.Series) -> pl.Series:
         """The lines that may hold another key or type. A pattern tells faster than parsing does."""
+        fits = pl.first().str.contains(f"^ *{_record_pattern(self.types)} *$")
         try:
-            return lines.filter(~lines.str.contains(f"^ *{_record_pattern(self.types)} *$"))
+            return lines.to_frame().lazy().filter(~fits).collect(engine="streaming").to_series()
         except pl.exceptions.ComputeError:  # Too many keys for one pattern.
             return lines
 

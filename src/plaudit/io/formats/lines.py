@@ -6,6 +6,7 @@ from functools import partial
 
 import polars as pl
 
+from plaudit.io.columns import starts_with
 from plaudit.io.document import Document, as_uncompressed
 from plaudit.io.escaping import readable
 from plaudit.io.limits import check_length
@@ -59,7 +60,8 @@ def split_lines(block: bytes, document: Document) -> pl.Series:
         lines = pl.read_lines(as_uncompressed(block or b"\n")).to_series()
     except pl.exceptions.ComputeError:
         raise document.undecodable() from None
-    return lines.filter(lines.str.contains(r"\S"))
+    is_filled = starts_with(lines, "!", "~").all()
+    return lines if is_filled else lines.filter(lines.str.contains(r"\S"))
 
 
 def _label_pattern(lines: Sequence[str]) -> str | None:

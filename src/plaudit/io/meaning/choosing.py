@@ -62,6 +62,7 @@ def make_plan(
 class _Chooser:
     def __init__(self, head: pl.DataFrame, table: Table, name: str, options: ReadOptions) -> None:
         self.name, self.options, self.plan = name, options, Plan(notes=list(table.notes))
+        self.is_sheet = table.sheet is not None
         self.columns = {
             values.name: Column(values, at, table.captions.get(values.name, ""))
             for at, values in enumerate(head)
@@ -104,6 +105,11 @@ class _Chooser:
         self._take("product", self._rank("product", lambda c: roles.product_score(c, text)))
 
     def _choose_text(self) -> Column:
+        # Scoring takes a sample, and is needed only to compare columns or sheets.
+        is_sure = not self.is_sheet and "text" not in self.fixed
+        if is_sure and (only := roles.only_text(self._free())) and not roles.is_part(only):
+            self.plan.columns["text"] = only.name
+            return only
         candidates = [c for c in self.columns.values() if roles.text_promise(c.heading)]
         named = [column for column in candidates if column.is_named]
         if _leaves_no_doubt("text", (roles.text_score(c, c.most_variety) for c in named)):

@@ -1,6 +1,9 @@
 """How a table is read: decided once, and applied to each chunk."""
 
+import unicodedata
+from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import polars as pl
 
@@ -38,7 +41,7 @@ class Plan:
     coding: Coding = ZERO_ONE
     orders: list[DateOrder] = field(default_factory=lambda: list(ORDERS))
     #: A value for each row where a role has no column, taken from the file's name.
-    defaults: dict[str, object] = field(default_factory=dict)
+    defaults: dict[str, Hashable] = field(default_factory=dict)
     #: The table's columns, with no rows.
     empty: pl.DataFrame = field(default_factory=pl.DataFrame)
     has_rows: bool = True
@@ -64,10 +67,10 @@ class Plan:
         frame = flatten(frame)
         found = {role: self._read(role, frame, misses) for role in self.columns}
         for role in SCHEMA.keys() - found.keys():
-            value = pl.Series([self.defaults.get(role)], dtype=SCHEMA[role])
+            value = _one(self.defaults.get(role), role)
             found[role] = value.new_from_index(0, frame.height)
         used = {name for role, name in self.columns.items() if role != "text" or not self.more_text}
-        others = frame.drop(used)
+        others = pl.DataFrame({c.name: c for c in frame.get_columns() if c.name not in used})
         reviews = pl.DataFrame({role: found[role] for role in SCHEMA})
         return reviews.hstack(make_way(others, SCHEMA)) if others.width else reviews
 
@@ -94,6 +97,11 @@ class Plan:
         return values
 
 
+@lru_cache
+def _one(value: Hashable, role: str) -> pl.Series:
+    return pl.Series([value], dtype=SCHEMA[role])
+
+
 def describe_misses(misses: Misses) -> list[str]:
     remedies = {
         "stars": "are not ratings on its scale. Check --stars-column and --stars-scale",
@@ -108,11 +116,6 @@ def describe_misses(misses: Misses) -> list[str]:
 
 def _tidy_names(names: pl.Series) -> pl.Series:
     """One product must not split in two over a stray space or a decomposed accent."""
-    distinct = names.drop_nulls().unique()
-    tidy = (
-        distinct.str.strip_chars()
-        .str.replace_all("\xa0", " ")
-        .str.normalize("NFC")
-        .replace("", None)
-    )
-    return names if tidy.equals(distinct) else names.replace(distinct, tidy)
+    distinct = names.unique().drop_nulls().to_list()
+    tidy = [unicodedata.normalize("NFC", n.strip().replace("\xa0", " ")) or None for n in distinct]
+    return names if tidy == distinct else names.replace(distinct, tidy)

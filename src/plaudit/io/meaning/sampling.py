@@ -41,7 +41,8 @@ class Column:
     def sample(self) -> pl.Series:
         filled = self.values.drop_nulls()
         cells = filled if len(filled) < SAMPLE_CELLS else filled.gather(_spread(len(filled)))
-        return as_text(cells) if cells.dtype.is_integer() else own_words(cells).drop_nulls()
+        is_bare = cells.dtype.is_integer() or cells.dtype.is_temporal()
+        return as_text(cells) if is_bare else own_words(cells).drop_nulls()
 
     @cached_property
     def cells(self) -> list[str]:
@@ -55,11 +56,13 @@ class Column:
         passed = compress(self._counts.values(), map(test, self._counts))
         return sum(passed) / max(1, len(self.cells))
 
+    @property
+    def is_figures(self) -> bool:
+        return self.values.dtype.is_numeric() or self.values.dtype.is_temporal()
+
     @cached_property
     def wordiness(self) -> float:
-        if self.values.dtype.is_numeric() or self.values.dtype.is_temporal():
-            return 0
-        return self.share(lambda cell: shape(cell) == "words")
+        return 0 if self.is_figures else self.share(lambda cell: shape(cell) == "words")
 
     @cached_property
     def mean_words(self) -> float:

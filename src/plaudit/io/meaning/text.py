@@ -26,9 +26,11 @@ def own_words(column: pl.Series, *, is_answer: bool = False) -> pl.Series:
     pattern = rf"^(?:{_placeholder(is_answer)}+{_PUNCTUATION}*|\s*)$"
     if len(cells) <= _FEW_CELLS and not cells.str.contains(pattern).any():
         return cells
-    short = (cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES).arg_true()
-    hollow = short.filter(cells.gather(short).str.contains(pattern))
-    return cells if hollow.is_empty() else cells.clone().scatter(hollow, None)
+    is_short = cells.str.len_bytes() <= _LONGEST_PLACEHOLDER_BYTES
+    is_hollow = cells.filter(is_short).str.contains(pattern)
+    if not is_hollow.any():
+        return cells
+    return cells.clone().scatter(is_short.arg_true().filter(is_hollow), None)
 
 
 def own_titles(column: pl.Series) -> pl.Series:
