@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 import plaudit
 from plaudit.errors import PlauditError
+from plaudit.text.wordlists import word_lists
 from plaudit.text.words import LANGUAGES
 from plaudit.topics import sampling
 from plaudit.topics.catalogue import discover_topics
-from plaudit.topics.lists import listings
+from plaudit.topics.lists import listings, senses
 from plaudit.topics.sampling import sample_reviews
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "reviews.csv"
@@ -74,7 +75,8 @@ def test_a_family_is_not_named_after_one_of_its_kinds():
 
 
 def test_a_statement_names_its_topic_in_dictionary_form():
-    assert names(["認識しなくて困る", "すぐに認識しなくなりました"]) == ("認識しない",)
+    found = topics(["認識しなくて困る", "すぐに認識しなくなりました"])
+    assert set(found.values()) == {"認識しない"}
 
 
 def test_a_word_takes_its_sense_from_the_kind_of_product():
@@ -83,6 +85,52 @@ def test_a_word_takes_its_sense_from_the_kind_of_product():
     assert app["screen"] == app["interface"] == "interface"
     assert phone["screen"] == "screen"
     assert topics(["这本书很好看", "好看的小说，文笔很好"])["好看"] is None
+
+
+@pytest.mark.parametrize(
+    ("sign", "no_sign", "said"),
+    [
+        ("The waiter was kind", "I like it", ["Awful food", "A bland taste"]),
+        ("The hotel was fine", "I like it", ["A lumpy bed", "Scratchy sheets"]),
+        ("My skin is soft", "I like it", ["Very effective", "It did not work"]),
+        ("很好吃", "我很喜欢", ["口感很好", "味道很差"]),
+        ("ホテルは最高です", "最高です", ["立地が良いです", "駅から近いです"]),
+    ],
+)
+def test_words_go_together_only_for_the_kind_of_product_where_they_mean_one_thing(
+    sign, no_sign, said
+):
+    def are_together(background):
+        found = plaudit.opinions([*said, *(f"{background} {number}" for number in range(20))])
+        first, second = (set(found.filter(review=row)["topic"]) - {None} for row in (0, 1))
+        assert first
+        return first == second
+
+    assert are_together(sign)
+    assert not are_together(no_sign)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_sense_is_a_topic_of_a_kind_that_has_signs(language):
+    signs, changes = senses(language)
+    labels = {"alone", "filler", *word_lists(language, "topics")}
+    assert {kind.removeprefix("not ") for kind in changes} <= set(signs)
+    assert {sense for changed in changes.values() for sense in changed.values()} <= labels
+
+
+def test_a_brand_is_no_topic():
+    said = ["一直支持华为", "华为值得信赖", "以后不买华为了"]
+    texts = [f"{words}，{number}" for words in said for number in range(5)]
+    texts += [f"屏幕很清晰，{number}" for number in range(80)]
+    assert names(texts) == ("屏幕",)
+
+
+def test_statements_that_share_only_a_verb_are_no_topic():
+    assert names(["I can't throw very far.", "I won't throw them away."]) == ()
+
+
+def test_a_topics_name_does_not_begin_with_a_particle():
+    assert names(["彼の芯が太いです", "ペンの芯が弱い", "この鉛筆の芯は最高"]) == ("芯",)
 
 
 def test_a_compound_that_names_the_product_is_not_about_its_first_word():

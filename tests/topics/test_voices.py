@@ -46,3 +46,9 @@ def test_phrases_that_differ_only_in_their_endings_are_listed_once():
     said = ["It crashes", "It crashes", "It crashed", "It freezes"]
     texts = [f"{words}, says buyer {number}." for number, words in enumerate(said * 3)]
     assert topic(texts, "crashes").complaints.phrases == ["crashes", "freezes"]
+
+
+def test_a_word_that_only_describes_is_not_listed_as_a_complaint():
+    passing = [f"I hate this. I put it in the large box on day {n}." for n in range(4)]
+    plain = [f"The box is flimsy, says buyer {n}." for n in range(4)]
+    assert topic(passing + plain, "box").complaints.phrases == ["flimsy"]

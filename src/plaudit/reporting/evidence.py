@@ -21,6 +21,8 @@ QUOTES_PER_SIDE = 30
 DISAGREEMENTS_PER_SIDE = 4
 # Below this confidence a quote is often no clear judgement of its term.
 SURE_QUOTE = 0.45
+# And below this a phrase often only describes it: "wet" food, a "large" box.
+SURE_PHRASE = 0.6
 # What each merit of a quote adds to its confidence, to make its quality.
 MERIT = 0.15
 # In UTF-8 bytes, which measure how much is said about equally in the three languages.
@@ -54,7 +56,8 @@ def gather(
     statements = opinions.filter(kind="statement")["term"].unique().implode()
     is_inflected = pl.col("language").is_in(languages) & pl.col("term").is_in(statements)
     mentions = mentions.with_columns(term=pl.when(is_inflected).then("phrase").otherwise("term"))
-    wordings = mentions.select(*_SIDE, "key", "term", "phrase")
+    plain_phrase = pl.when(pl.col("confidence") >= SURE_PHRASE).then("phrase")
+    wordings = mentions.select(*_SIDE, "key", "term", plain_phrase)
     return merge([Evidence(listed, wordings, _rated_quotes(mentions, plan), disagreements)])
 
 

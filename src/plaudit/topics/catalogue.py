@@ -79,9 +79,7 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
     named = pl.col("topic").replace_strict(names, default=None, return_dtype=pl.String)
     entries = {language: table.with_columns(named) for language, table in entries.items()}
 
-    mentioned = pl.concat(mentions.values()).select(named, "review").drop_nulls().unique()
-    reviews = Counter(mentioned["topic"].to_list())
-    ranked = sorted((name for name in reviews if reviews[name] > 1), key=lambda n: (-reviews[n], n))
+    ranked = _worth_reporting(pl.concat(mentions.values()), named)
     local_names = {
         language: {
             names[topic]: name
@@ -91,6 +89,16 @@ def discover_topics(sample: pl.DataFrame, *, topics_file: Path | None = None) ->
         for language, own in local.items()
     }
     return TopicCatalogue(*apply_choices(choices, ranked, entries), local_names, tagged, texts)
+
+
+def _worth_reporting(mentions: pl.DataFrame, name: pl.Expr) -> list[str]:
+    """The names of the topics that several reviews mention, the commonest first."""
+    # Statements that share only a verb, as "throws far" and "throw it away" do, are no topic.
+    is_loose = pl.col("is_statement") & pl.col("topic").str.starts_with(UNLISTED)
+    is_echoed = pl.col("review").n_unique().over("term") > 1
+    counted = mentions.filter(~is_loose | is_echoed).select(name, "review").drop_nulls().unique()
+    reviews = Counter(counted["topic"].to_list())
+    return sorted((name for name in reviews if reviews[name] > 1), key=lambda n: (-reviews[n], n))
 
 
 def _survey(rows: pl.DataFrame, parsed: Parsed, spans: Spans) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -19,10 +19,14 @@ DOUBT = 0.3
 OFTEN_POINTED_AT, MOSTLY_POINTED_AT = 0.06, 0.15
 # A noun that is nearly always taken for the product is the product once it is used this much.
 FEWEST_FOR_PRODUCT, PRODUCT_SHARE = 10, 0.25
+# Or this much, if it is hardly ever taken for a part and seldom described, as with a brand.
+BRAND_SHARE = 0.01
 # A topic that mostly says where, as "room" does for a lamp, is none, given so many uses.
 FEWEST_FOR_SETTING, SETTING_SHARE = 10, 0.55
 # Begins the stand-in name of an unlisted topic, to keep it apart from the lists' labels.
 UNLISTED = " "
+# The senses that are not labels.
+ALONE, IDLE = "alone", "filler"
 
 key, listed, seen, noun, thing, whole, statement = map(
     pl.col, ("key", "listed", "seen", "noun", "thing", "whole", "statement")
@@ -42,17 +46,21 @@ def _with_labels(
     known: pl.DataFrame, reviews: dict[str, set[int]], language: str, review_count: int
 ) -> pl.DataFrame:
     """Each key's `label` in this file, whether it is `doubtful`, and whether it is idle here."""
-    keys = known["key"].to_list()
+    keys, uses = known["key"].to_list(), (known["noun"] + known["statement"]).to_list()
     meanings = choose_meanings(reviews, language)
-    senses = choose_senses(dict(zip(keys, known["noun"], strict=True)), language, review_count)
-    labels = {word: meaning.label for word, meaning in meanings.items()} | senses
+    senses = choose_senses(dict(zip(keys, uses, strict=True)), language, review_count)
+    labels = {word: meaning.label for word, meaning in meanings.items()}
+    labels |= {word: sense for word, sense in senses.items() if sense != ALONE or word in labels}
     label = pl.col("label")
     return known.with_columns(
         label=pl.Series([labels.get(word) for word in keys], dtype=pl.String),
         doubtful=pl.Series([word in meanings and meanings[word].is_doubtful for word in keys]),
     ).with_columns(
-        label=pl.when(~label.is_in(["alone", "filler"])).then(label),
-        is_idle=label.eq_missing("filler"),
+        label=pl.when(label == ALONE)
+        .then(UNLISTED + pl.col("root"))
+        .when(label != IDLE)
+        .then(label),
+        is_idle=label.eq_missing(IDLE),
     )
 
 
@@ -65,7 +73,12 @@ def _with_topics(known: pl.DataFrame, language: str) -> pl.DataFrame:
     is_misread = listed.eq_missing(Listed.STATEMENT) & (thing + whole > 3 * statement + PRIOR_USES)
     label, root = pl.when(~is_misread).then("label"), pl.col("root")
     may_inherit = listed.is_null() & ((root != key) | (statement > thing))
-    inherited = pl.when(may_inherit).then(label.drop_nulls().first().over(root))
+    # "Tuning" has nothing to do with the "tunes" that are music.
+    inherited = pl.when(may_inherit & (statement > thing)).then(
+        label.drop_nulls().first().over(root)
+    )
+    plain = label.filter(~pl.col("doubtful")).drop_nulls().first().over(root)
+    inherited = inherited.when(may_inherit).then(plain)
     is_filler = key.is_in(filler_keys(language).implode()) | pl.col("is_idle")
     is_filler |= listed.is_not_null() & (statement > thing)
     return known.with_columns(
@@ -125,9 +138,11 @@ def _is_bare_name(language: str, review_count: int) -> pl.Expr:
     is_unlisted, pointed_at = listed.is_null(), pl.col("pointed_at")
     is_kind = key.is_in(product_keys(language))
     is_everywhere = noun > max(FEWEST_FOR_PRODUCT, PRODUCT_SHARE * review_count)
+    is_brand = (whole > max(FEWEST_FOR_PRODUCT, BRAND_SHARE * review_count)) & (whole > 10 * thing)
     return pl.any_horizontal(
         is_kind & ((whole > 2 * thing) | (noun == noun.filter(is_kind).max())),
         is_unlisted & is_everywhere & (whole > 4 * thing),
+        is_unlisted & is_brand & (2 * pl.col("described") < seen),
         is_unlisted & (3 * pl.col("capitalised") > noun) & (whole > thing),
         is_unlisted & (3 * pl.col("capitalised") > 2 * seen) & (2 * whole > thing) & (whole > 1),
         (pointed_at > 1) & (pointed_at > OFTEN_POINTED_AT * noun) & (is_kind | (whole > thing)),

@@ -16,6 +16,8 @@ from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import STATEMENT, THING, WHOLE, Spans
 
 CONTENT_PARTS = (Part.NOUN, Part.NAME, Part.VERB, Part.ADJECTIVE)
+# What follows a noun that is being described: "the spout is", 壶嘴很.
+DESCRIBES = Role.LINK | Role.DEGREE
 # A product is called by the first few words of its name, short of any description.
 SHORT_NAME = r"^\W*((?:[^\s,|(（【/]+\s*){1,3})"
 # Or by the beginning of its name, as Instagram is by "insta".
@@ -35,6 +37,7 @@ def candidates(parsed: Parsed, spans: Spans) -> pl.DataFrame:
 
     # One character of a longer Chinese or Japanese term says too little by itself.
     is_short = (words.vocabulary["form"].str.len_chars() == 1).to_numpy()[words.types[heads]]
+    is_short &= words.parts[heads - 1] != Part.PARTICLE
     keys = keys_of(words, np.where(is_short, np.maximum(firsts, heads - 1), heads), heads + 1)
     unlisted = keys.filter(keys.str.contains(r"\p{L}")).unique(maintain_order=True).to_frame("key")
     unlisted = unlisted.with_columns(root=roots(pl.col("key"), words.language))
@@ -63,6 +66,7 @@ def count_uses(
         "noun": np.where(is_last, parsed.nouns()[lasts] | is_thing, kinds == WHOLE),
         "setting": is_thing & are_settings(parsed, runs, enclosing(parsed.cuts.clauses, *runs)),
         "pointed_at": is_last & (parsed.roles[before] & Role.DEMONSTRATIVE.value != 0),
+        "described": is_last & (np.append(parsed.roles, 0)[lasts + 1] & DESCRIBES != 0),
         "capitalised": has_capital[words.types[lasts]] & ~np.isin(lasts, parsed.cuts.sentences),
         "in_name": _are_in_names(used, reviews, keys, products, words.language),
     }
