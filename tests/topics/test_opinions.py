@@ -114,6 +114,11 @@ def test_phrases_are_normalised(text, phrase):
     assert plaudit.opinions(text)["phrase"].to_list() == [phrase]
 
 
+def test_each_adjective_in_a_run_goes_with_the_noun_after_it():
+    found = plaudit.opinions("great screen awful battery lovely keyboard")
+    assert found["phrase"].to_list() == ["great", "awful", "lovely"]
+
+
 def test_a_quote_leaves_out_the_opposite_opinion():
     quotes = plaudit.opinions("The room was lovely, but the breakfast was cold, and I left it.")[
         "quote"

@@ -7,7 +7,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from plaudit.text.clauses import Positions, enclosing
-from plaudit.text.compiling import inlined, kernel
 from plaudit.text.matching import joined
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
@@ -15,11 +14,10 @@ from plaudit.text.words import Part, cuts_inflections, words_in
 from plaudit.topics.mentions import Mentions
 from plaudit.topics.parsing import Parsed
 
-# Plain integers, which kernels read as constants.
-NEGATOR, ENDING, LINK, DEGREE, QUALIFIER, ATTRIBUTIVE = (
-    Role[name].value for name in ("NEGATOR", "ENDING", "LINK", "DEGREE", "QUALIFIER", "ATTRIBUTIVE")
-)
-VERB, ADJECTIVE, ADVERB = Part.VERB.value, Part.ADJECTIVE.value, Part.ADVERB.value
+Flags = NDArray[np.bool_]
+
+MODIFIES, SAYS_NOTHING = Role.NEGATOR | Role.QUALIFIER, Role.LINK | Role.DEGREE
+_IS_PREDICATE = np.isin(np.arange(len(Part)), (Part.VERB, Part.ADJECTIVE, Part.ADVERB))
 MOST_WORDS = 6
 # How many words are searched for what is said of a term, and for what changes that.
 FURTHEST, FURTHEST_ENDING, FURTHEST_NEGATOR = 7, 5, 4
@@ -32,91 +30,97 @@ class Phrases(NamedTuple):
     ends: Positions
 
 
-@inlined
-def _with_endings(roles: NDArray[np.uint16], end: int, limit: int) -> int:
-    """Take in what denies or changes a word from behind, as Japanese does."""
-    for word in range(end, min(limit, end + FURTHEST_ENDING)):
-        if roles[word] & ENDING:
-            end = word + 1
-        elif not roles[word] & LINK:
-            break
-    return end
-
-
-@inlined
-def _with_negator(roles: NDArray[np.uint16], first: int, limit: int) -> int:
-    for word in range(first - 1, max(limit, first - FURTHEST_NEGATOR) - 1, -1):
-        if roles[word] & (NEGATOR | QUALIFIER):
-            first = word
-        elif not roles[word] & DEGREE:
-            break
-    return first
-
-
-@inlined
-def _predicate(
-    roles: NDArray[np.uint16],
-    parts: NDArray[np.uint8],
-    leanings: NDArray[np.int8],
-    at: int,
-    limit: int,
-) -> tuple[int, int, bool]:
-    """The first word and the end of what follows a term, and whether it has an adjective."""
-    first, end, is_telling = -1, at, False
-    for word in range(at, min(limit, at + FURTHEST)):
-        role, part = roles[word], parts[word]
-        if role & (NEGATOR | QUALIFIER) or (role == 0 and part in (VERB, ADJECTIVE, ADVERB)):
-            first = word if first < 0 else first
-            is_telling |= role & NEGATOR != 0 or (end > at and part == ADVERB)
-            if not role & (NEGATOR | QUALIFIER) or role & ENDING:
-                end = _with_endings(roles, word + 1, limit)
-                is_telling |= abs(leanings[word]) > 1 or end > word + 1
-                if part == ADJECTIVE:
-                    return first, end, True
-        elif not role & (LINK | DEGREE):
-            break
-    return (first, end, False) if is_telling and end > at else (at, at, False)
-
-
-@kernel
-def _find(
-    roles: NDArray[np.uint16],
-    parts: NDArray[np.uint8],
-    leanings: NDArray[np.int8],
-    mentions: tuple,
-    firsts: Positions,
-    ends: Positions,
-) -> None:
-    term_firsts, term_ends, is_statement, lowest, highest = mentions
-    for mention in range(len(firsts)):
-        term_first, term_end = term_firsts[mention], term_ends[mention]
-        if is_statement[mention]:
-            firsts[mention] = _with_negator(roles, term_first, lowest[mention])
-            ends[mention] = _with_endings(roles, term_end, highest[mention])
-            continue
-        first, end, has_adjective = _predicate(roles, parts, leanings, term_end, highest[mention])
-        # A telling word just before the term wins, unless a verb links it to an adjective after it.
-        word, limit = term_first - 1, max(lowest[mention], ends[mention - 1] if mention else 0)
-        word -= word > limit and roles[word] & ATTRIBUTIVE != 0
-        if word >= limit and not (has_adjective and roles[term_end] & (LINK | DEGREE)):
-            is_telling = abs(leanings[word]) > (parts[word] == VERB)
-            describes = roles[word] & ~ATTRIBUTIVE == 0 and parts[word] in (ADJECTIVE, VERB)
-            if describes and (is_telling or (parts[word] == ADJECTIVE and first == end)):
-                first, end = _with_negator(roles, word, limit), word + 1
-        firsts[mention], ends[mention] = first, end
-
-
 def find_phrases(parsed: Parsed, mentions: Mentions) -> Phrases:
     """A phrase lies in its term's clause, and takes in no other term."""
+    roles, is_statement = parsed.roles, mentions.is_statement
     lowest, highest = enclosing(parsed.cuts.clauses, mentions.firsts, mentions.ends)
     lowest[1:] = np.maximum(lowest[1:], mentions.ends[:-1])
-    highest[:-1] = np.minimum(
-        highest[:-1], np.where(mentions.is_statement, highest, mentions.firsts)[1:]
-    )
-    phrases = Phrases(*np.empty((2, len(lowest)), np.int64))
-    described = (*mentions[:3], lowest, highest)
-    _find(parsed.roles, parsed.words.parts, parsed.leanings(), described, *phrases)
-    return phrases
+    highest[:-1] = np.minimum(highest[:-1], np.where(is_statement, highest, mentions.firsts)[1:])
+
+    (firsts, ends), has_adjective = _predicates(parsed, mentions.ends, highest)
+    firsts = np.where(is_statement, _with_negators(roles, mentions.firsts, lowest), firsts)
+    ends = np.where(is_statement, _with_endings(roles, mentions.ends, highest), ends)
+
+    # A telling word just before a thing wins, unless a verb links it to an adjective after it.
+    before = mentions.firsts - 1
+    before -= (before > lowest) & _has(roles[before], Role.ATTRIBUTIVE)
+    is_linked = has_adjective & _has(roles.take(mentions.ends, mode="clip"), SAYS_NOTHING)
+    may_lead = _are_telling(parsed, before, firsts == ends) & (before >= lowest)
+    may_lead &= ~is_linked & ~is_statement
+    # In "great screen awful battery", "awful" is free only because "great" leads the first.
+    is_free = np.append(0, ends)[:-1] <= before
+    leads = _latest(is_free) > _latest(~may_lead)
+    ends = np.where(leads, before + 1, ends)
+    lowest = np.maximum(lowest, np.append(0, ends)[:-1])
+    return Phrases(np.where(leads, _with_negators(roles, before, lowest), firsts), ends)
+
+
+def _predicates(parsed: Parsed, starts: Positions, limits: Positions) -> tuple[Phrases, Flags]:
+    """What is said from each start on, and whether that reaches an adjective, which ends it."""
+    firsts, ends, leanings = limits.copy(), starts.copy(), parsed.leanings()
+    is_telling, has_adjective = np.zeros((2, len(starts)), np.bool_)
+    reading = np.arange(len(starts))
+    for step in range(FURTHEST):
+        reading = reading[starts[reading] + step < limits[reading]]
+        words = starts[reading] + step
+        roles, parts = parsed.roles[words], parsed.words.parts[words]
+        modifies = _has(roles, MODIFIES)
+        says = modifies | (roles == 0) & _IS_PREDICATE[parts]
+        firsts[reading[says]] = np.minimum(firsts[reading], words)[says]
+        follows_verb = (parts == Part.ADVERB) & (ends[reading] > starts[reading])
+        is_telling[reading] |= says & (_has(roles, Role.NEGATOR) | follows_verb)
+
+        may_end = says & (~modifies | _has(roles, Role.ENDING))
+        ending, lasts = reading[may_end], words[may_end]
+        ends[ending] = _with_endings(parsed.roles, lasts + 1, limits[ending])
+        is_telling[ending] |= (np.abs(leanings[lasts]) > 1) | (ends[ending] > lasts + 1)
+        has_adjective[ending] = parts[may_end] == Part.ADJECTIVE
+        reading = reading[(says | _has(roles, SAYS_NOTHING)) & ~has_adjective[reading]]
+        if not len(reading):
+            break
+    is_said = has_adjective | is_telling & (ends > starts)
+    return Phrases(*np.where(is_said, (firsts, ends), starts)), has_adjective
+
+
+def _are_telling(parsed: Parsed, words: Positions, is_all_there_is: Flags) -> Flags:
+    """Whether each word is a verb or an adjective that tells of the noun after it."""
+    parts, leanings = parsed.words.parts[words], np.abs(parsed.leanings()[words])
+    is_telling = (parts == Part.ADJECTIVE) & ((leanings > 0) | is_all_there_is)
+    is_telling |= (parts == Part.VERB) & (leanings > 1)
+    return is_telling & (parsed.roles[words] | Role.ATTRIBUTIVE.value == Role.ATTRIBUTIVE)
+
+
+def _with_endings(roles: NDArray[np.uint16], ends: Positions, limits: Positions) -> Positions:
+    """Take in what denies or changes a word from behind, as Japanese does."""
+    most = np.minimum(limits - ends, FURTHEST_ENDING)
+    return ends + _reach(roles, ends, 1, most, Role.ENDING, Role.LINK)
+
+
+def _with_negators(roles: NDArray[np.uint16], firsts: Positions, limits: Positions) -> Positions:
+    most = np.minimum(firsts - limits, FURTHEST_NEGATOR)
+    return firsts - _reach(roles, firsts - 1, -1, most, MODIFIES, Role.DEGREE)
+
+
+def _reach(
+    roles: NDArray[np.uint16], starts: Positions, way: int, most: Positions, sought: int, past: int
+) -> Positions:
+    """The words from each start to the furthest `sought` one, with only `past` ones between."""
+    counts, reading, step = np.zeros_like(starts), np.flatnonzero(most > 0), 0
+    while len(reading):
+        found = roles[starts[reading] + way * step]
+        step += 1
+        counts[reading[_has(found, sought)]] = step
+        reading = reading[_has(found, sought | past) & (step < most[reading])]
+    return counts
+
+
+def _has(roles: NDArray[np.uint16], any_of: int) -> Flags:
+    return roles & int(any_of) != 0
+
+
+def _latest(flags: Flags) -> Positions:
+    """For each place, the last one up to it that is flagged, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
 
 
 def _without_loose_ends(parsed: Parsed, phrases: Phrases) -> Phrases:
@@ -125,7 +129,7 @@ def _without_loose_ends(parsed: Parsed, phrases: Phrases) -> Phrases:
         return phrases
     (firsts, ends), parts = phrases, np.append(parsed.words.parts, 0)
     is_loose = (parts == Part.AUXILIARY) | (parts == Part.PARTICLE) | (parts == Part.CONJUNCTION)
-    is_loose[:-1] &= parsed.roles & ENDING == 0
+    is_loose[:-1] &= ~_has(parsed.roles, Role.ENDING)
     for _ in range(FURTHEST_ENDING):
         ends = ends - (is_loose[ends - 1] & (ends - firsts > 1))
     return Phrases(firsts + (is_loose[firsts] & (ends - firsts > 1)), ends)
@@ -144,7 +148,7 @@ def spell_phrases(parsed: Parsed, phrases: Phrases, is_wanted: NDArray[np.bool_]
     pieces = pl.concat([vocabulary["form"], vocabulary["base"], pl.Series([""])])
     pieces = (pieces + " ").zip_with(pieces.str.contains("[ -ɏ]$"), pieces)  # Latin takes a space.
     rows = words.types[inside] + len(vocabulary) * is_last
-    rows[(parsed.roles[inside] & DEGREE != 0) & ~is_last] = len(pieces) - 1
+    rows[_has(parsed.roles[inside], Role.DEGREE) & ~is_last] = len(pieces) - 1
     spelled = joined(pieces.gather(rows), bounds).str.strip_chars()
     rewordings = replacements(words.language, "rewordings")
     longest_first = {old: rewordings[old] for old in sorted(rewordings, key=len, reverse=True)}
