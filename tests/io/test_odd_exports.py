@@ -33,6 +33,7 @@ RATED = list(zip(TEXTS, STARS, strict=True))
         ("star_count", STARS, STARS),
         ("Satisfaction level", STARS, STARS),
         ("Rate our service", STARS, STARS),
+        ("rating", [10, "#DIV/0!", 5.5], [5, None, 3]),
         ("rating_count", STARS, [None] * 3),
         ("评分（满分10分）", ["4分", "1分", "4分"], [7 / 3, 1, 7 / 3]),
         ("Rating (1=best; 5=worst)", [1, 5, 3], STARS),

@@ -31,7 +31,8 @@ class Array(NamedTuple):
         """The array that `head` starts, if its first records are all set out alike."""
         if not (start := _START.match(head)):
             return None
-        records, joints, at = [], set(), start.end()
+        records: list[Any] = []
+        joints, at = set(), start.end()
         while len(records) < _RECORDS_TO_JUDGE:
             try:
                 record, end = json.JSONDecoder().raw_decode(head, at)

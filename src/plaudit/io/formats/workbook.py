@@ -115,7 +115,8 @@ def table_in(
     if load_typed and any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
         # Types can be inferred only once it is known where the header ends.
         top, bottom = rows[0], rows[body.height - 1]
-        valued = [at for at, column in enumerate(body) if is_value(column.first(ignore_nulls=True))]
+        firsts = body.select(pl.all().first(ignore_nulls=True)).row(0)
+        valued = [at for at, cell in enumerate(firsts) if is_value(cell)]
         typed = load_typed(top, bottom - top + 1, valued)
         body = pl.DataFrame(map(_with_type, body, typed[rows.head(body.height) - top]))
     body.columns = names = layout.names(body.width, document)

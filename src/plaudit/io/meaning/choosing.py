@@ -107,7 +107,7 @@ class _Chooser:
     def _choose_text(self) -> Column:
         # Scoring takes a sample, and is needed only to compare columns or sheets.
         is_sure = not self.is_sheet and "text" not in self.fixed
-        if is_sure and (only := roles.only_text(self._free())) and not roles.is_part(only):
+        if is_sure and (only := roles.only_text(self._free())):
             self.plan.columns["text"] = only.name
             return only
         candidates = [c for c in self.columns.values() if roles.text_promise(c.heading)]

@@ -5,7 +5,6 @@ A score of zero rules a column out. Scores only rank the columns of one table.
 
 import math
 import re
-from collections.abc import Iterable
 from itertools import islice
 
 import polars as pl
@@ -56,11 +55,11 @@ def _promise(header: Header) -> float:
     return 0 if header.senses else 1
 
 
-def only_text(columns: Iterable[Column]) -> Column | None:
+def only_text(columns: list[Column]) -> Column | None:
     """The column that `text_score` would choose, if the headers and types leave no other."""
     promises = ((column, _promise(column.header)) for column in columns)
     possible = [(c, p) for c, p in promises if p > 3 or (p and not c.is_figures)]
-    if len(possible) != 1:
+    if len(possible) != 1 or any(column.header.has(*_PARTS) for column in columns):
         return None
     column, promise = possible[0]
     return column if promise >= 4 or (promise >= 2.5 and column.wordiness >= 0.3) else None

@@ -23,6 +23,7 @@ _COUNTED = re.compile(
     rf"(?:rated )?{_NUMBER}[ -]?{_STAR}(?: rating|好评|好評)?|[星★☆] ?{_NUMBER}つ?"
 )
 _GLYPHS = re.compile(r"([★⭐🌟*●]*)(1⁄2)?([☆✩○]*)")
+_SPREADSHEET_ERROR = re.compile(r"[#¡]+\w+/0!|err:[0-9]+")
 _HAN_DIGITS = str.maketrans("一二两兩三四五", "1222345")
 _HEADER_RANGE = re.compile(r"(?<![0-9])([01]) ?(?:-|–|~|〜|to|到|至|から|_) ?([0-9]{1,3})(?![0-9])")
 _HEADER_TOP = re.compile(
@@ -77,6 +78,8 @@ def _parse_short(cell: str) -> Rating | None:
     text = " ".join(fold(cell).removeprefix("__label__").replace("\ufe0f", "").split())
     if _PLAIN.fullmatch(text):
         return Rating(_number(text), None, "number")
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        return None
     bare = re.sub(r"^[a-g][.、)] ?|(?: stars?)?[.。!]?$", "", text)
     if word := groups("ratings").get(bare.replace("_", " ")):
         return Rating(float(word), 5, "word")
