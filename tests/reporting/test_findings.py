@@ -13,6 +13,7 @@ from plaudit.reporting.scope import Scope
 from plaudit.reporting.summary import merge, summarise
 from plaudit.reporting.survey import make_plan, merge_surveys, survey
 from plaudit.reporting.voices import varied
+from plaudit.topics import sampling
 
 
 def topic(report, name):
@@ -120,6 +121,20 @@ def test_thirty_reviews_get_counts_and_no_claims(planted):
     assert not report.findings.changes
     assert "Too few reviews" in str(report)
     assert "%" not in str(report)
+
+
+def test_three_remarks_are_a_highlight_only_in_a_report_that_draws_no_conclusions():
+    remarks = [f"The strap is lovely, says buyer {n}. The lid is awful." for n in range(3)]
+    few, many = (plaudit.report(remarks + ["Good"] * n).findings for n in (10, 60))
+    assert (few.loved, few.fix_first) == (["strap"], ["lid"])
+    assert (many.loved, many.fix_first) == ([], [])
+
+
+def test_topics_are_said_to_come_from_a_sample_only_where_they_do(monkeypatch):
+    texts = ["Good", "Good", "Awful lid", "Great lid"]
+    assert "in a sample of" not in plaudit.report(texts).to_html()
+    monkeypatch.setattr(sampling, "SAMPLE_SIZE", 2)
+    assert "in a sample of 2 reviews" in plaudit.report(texts).to_html()
 
 
 def test_copies_count_towards_sentiment_but_make_no_topic(planted, planted_report):

@@ -25,6 +25,8 @@ from plaudit.reporting.tallies import Tallies, latest_change, list_groups, list_
 from plaudit.reporting.voices import Verdicts, Voices
 
 MOST_HIGHLIGHTS = 3
+# Where a report draws conclusions, a highlight needs so many reviews, and such a share of them.
+FEWEST_FOR_HIGHLIGHT, HIGHLIGHT_SHARE = 4, 0.005
 FEWEST_FOR_INTERVAL = 5
 # A complaint that so often comes with a dearer one, as "leaks" does with "lid", is the same one.
 SAME_COMPLAINT = 0.75
@@ -46,7 +48,8 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         latest_change(by_group, "version", range(len(versions)), versions, named),
         latest_change(by_period, "period", starts, starts, named, 1 + _ends_early(plan)),
     ]
-    fix_first = _fix_first(topics, summary, plan)
+    fewest = _fewest_for_highlight(overall.searched)
+    fix_first = _fix_first(topics, summary, plan, fewest)
     ratings = _counts(summary, "rating")
     return Findings(
         name=name,
@@ -56,7 +59,7 @@ def analyse(summary: Summary, plan: Plan, name: str) -> Findings:
         stars={stars: ratings.get(stars, 0) for stars in range(1, 6)},
         dates=plan.dates,
         fix_first=fix_first,
-        loved=_loved(topics, fix_first),
+        loved=_loved(topics, fix_first, fewest),
         impact_basis="stars" if plan.uses_stars else "sentiment",
         topics=topics,
         period_unit=plan.periods.unit,
@@ -136,10 +139,16 @@ def _trend(name: str, periods: list[Period], topics: int) -> Trend | None:
     return Trend(shift.kind, since, shift.before.rate, shift.after.rate)
 
 
-def _fix_first(topics: list[Topic], summary: Summary, plan: Plan) -> list[str]:
+def _fewest_for_highlight(searched: int) -> float:
+    if searched < FEWEST_FOR_CONCLUSIONS:
+        return FEWEST_VOICES
+    return max(FEWEST_FOR_HIGHLIGHT, HIGHLIGHT_SHARE * searched)
+
+
+def _fix_first(topics: list[Topic], summary: Summary, plan: Plan, fewest: float) -> list[str]:
     """Complaints that surely cost stars, dearest first; then the commonest of the others."""
     ranked = sorted(
-        (t for t in topics if t.costs_stars or t.negative >= max(FEWEST_VOICES, t.positive / 2)),
+        (t for t in topics if t.costs_stars or t.negative >= max(fewest, t.positive / 2)),
         key=lambda topic: ((topic.star_impact or 0) * topic.costs_stars, topic.negative),
         reverse=True,
     )
@@ -151,10 +160,10 @@ def _fix_first(topics: list[Topic], summary: Summary, plan: Plan) -> list[str]:
     return [plan.topics[topic] for topic in chosen[:MOST_HIGHLIGHTS]]
 
 
-def _loved(topics: list[Topic], fix_first: list[str]) -> list[str]:
+def _loved(topics: list[Topic], fix_first: list[str], fewest: float) -> list[str]:
     """The largest topics lead both lists, so only the very best loved may be in both."""
     ranked = sorted(
-        (topic for topic in topics if topic.positive >= max(FEWEST_VOICES, 2 * topic.negative)),
+        (topic for topic in topics if topic.positive >= max(fewest, 2 * topic.negative)),
         key=lambda topic: topic.negative - topic.positive,
     )
     names = [topic.name for topic in ranked if topic is ranked[0] or topic.name not in fix_first]
@@ -186,6 +195,7 @@ def _coverage(summary: Summary, plan: Plan) -> Coverage:
         languages=_counts(summary, "language"),
         groups_found=plan.groups_found,
         topic_sample=plan.sample_size,
+        is_sampled=plan.is_sampled,
         listed=len(summary.evidence.listed),
         listable=_total(summary, ~(unscored & unknown) & ~pl.col("copy")),
     )

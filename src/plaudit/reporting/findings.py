@@ -171,7 +171,9 @@ class Coverage:
     copies: int
     languages: dict[str, int]
     groups_found: int
+    #: The distinct texts that topics were found in, and whether there were more.
     topic_sample: int
+    is_sampled: bool
     listed: int
     listable: int
 

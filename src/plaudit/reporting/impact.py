@@ -45,7 +45,7 @@ def cross_products(
     np.add.at(cells, starts + columns, 1)
     # A review has few topics, so pairing each with those after it beats multiplying matrices.
     firsts = np.arange(len(rows))
-    for gap in range(1, size):
+    for gap in range(1, np.bincount(rows).max(initial=0)):
         firsts = firsts[firsts + gap < len(rows)]
         firsts = firsts[rows[firsts + gap] == rows[firsts]]
         np.add.at(cells, starts[firsts] + columns[firsts + gap], 1)

@@ -14,7 +14,7 @@ from plaudit.reporting.masking import mask_contacts
 from plaudit.reporting.periods import Periods
 from plaudit.reporting.scope import Scope
 from plaudit.topics.catalogue import TopicCatalogue, discover_topics
-from plaudit.topics.sampling import sample_reviews
+from plaudit.topics.sampling import is_full, sample_reviews
 
 MOST_TOPICS = 60
 MOST_GROUPS = 30
@@ -54,6 +54,7 @@ class Plan:
     dates: tuple[date, date] | None
     groups_found: int
     sample_size: int
+    is_sampled: bool
     rows_outside: int
 
 
@@ -123,6 +124,7 @@ def make_plan(whole: Survey, scope: Scope, topics_file: str | Path | None = None
         dates=(dates[0], dates[-1]) if len(dates) else None,
         groups_found=len(whole.groups),
         sample_size=len(sample),
+        is_sampled=is_full(whole.sample),
         rows_outside=whole.rows_outside,
     )
 

@@ -73,12 +73,14 @@ def _with_topics(known: pl.DataFrame, language: str) -> pl.DataFrame:
     is_misread = listed.eq_missing(Listed.STATEMENT) & (thing + whole > 3 * statement + PRIOR_USES)
     label, root = pl.when(~is_misread).then("label"), pl.col("root")
     may_inherit = listed.is_null() & ((root != key) | (statement > thing))
-    # "Tuning" has nothing to do with the "tunes" that are music.
-    inherited = pl.when(may_inherit & (statement > thing)).then(
-        label.drop_nulls().first().over(root)
+    # A noun does not follow a doubtful word: "tuning" is not the "tunes" that are music.
+    of_any, of_plain = (
+        labels.drop_nulls().first().over(root)
+        for labels in (label, label.filter(~pl.col("doubtful")))
     )
-    plain = label.filter(~pl.col("doubtful")).drop_nulls().first().over(root)
-    inherited = inherited.when(may_inherit).then(plain)
+    inherited = pl.when(may_inherit).then(
+        pl.when(statement > thing).then(of_any).otherwise(of_plain)
+    )
     is_filler = key.is_in(filler_keys(language).implode()) | pl.col("is_idle")
     is_filler |= listed.is_not_null() & (statement > thing)
     return known.with_columns(

@@ -31,3 +31,8 @@ def sample_reviews(batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
             .filter(size.cum_sum() - size < SAMPLE_BYTES)
         )
     return sample.select("text", "product", language=detect_languages(sample["text"]))
+
+
+def is_full(sample: pl.DataFrame) -> bool:
+    """Whether it reached a limit. Otherwise it holds every distinct text."""
+    return len(sample) >= SAMPLE_SIZE or sample["text"].str.len_bytes().sum() >= SAMPLE_BYTES

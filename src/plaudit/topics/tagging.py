@@ -85,7 +85,7 @@ def describe_sentence(attributes: tuple, first: int, end: int, room: NDArray[np.
             room[row + uint64(TAG)], room[row + uint64(PART)] = tags[word] + 1, parts[word] + 1
             # The last word of a listed phrase marks the earlier ones as inside it.
             room[row + uint64(LISTED)] = listed[word]
-            for earlier in range(1, min(np.int64(listed_lengths[word]), word - first + 1)):
+            for earlier in range(1, min(listed_lengths[word], word - first + 1)):
                 room[row - uint64(earlier * ATTRIBUTES - LISTED)] = listed[word] + INSIDE_LISTED
 
 
@@ -177,7 +177,8 @@ class TermTagger(NamedTuple):
 
     def tag(self, parsed: Parsed) -> Spans:
         cuts = parsed.cuts.sentences
-        labels, judged = (np.empty(len(parsed.words), kind) for kind in (np.uint8, np.uint16))
+        labels = np.empty(len(parsed.words), np.uint8)
+        judged = np.empty(len(parsed.words), np.uint16)
 
         def decode(share: slice) -> None:
             sentences = cuts[share.start : share.stop + 1]

@@ -91,6 +91,7 @@ def _are_in_names(
     lasts = np.flatnonzero(rows >= 0)
     owners = numbers[reviews].astype(np.int64)
     is_named = np.isin(owners * len(keys) + used, words.text_of(lasts) * len(keys) + rows[lasts])
-    stems = keys.str.strip_chars().gather(used)
-    is_nickname = names.str.to_lowercase().gather(owners).str.starts_with(stems)
-    return is_named | (is_nickname & (stems.str.len_bytes() >= SHORTEST_NICKNAME_BYTES)).to_numpy()
+    stem = pl.lit(keys.str.strip_chars().gather(used))
+    is_nickname = pl.lit(names.str.to_lowercase().gather(owners)).str.starts_with(stem)
+    is_nickname &= stem.str.len_bytes() >= SHORTEST_NICKNAME_BYTES
+    return is_named | pl.select(is_nickname).to_series().to_numpy()

@@ -260,10 +260,9 @@ class Narrative:
     def method(self) -> list[str]:
         """What was sampled, and how far to trust the figures."""
         say, coverage = self.words, self.findings.coverage
-        is_sampled = 0 < coverage.topic_sample < coverage.listable
         sentences = [
             say("about.model"),
-            say("about.sampled", n=coverage.topic_sample) if is_sampled else "",
+            say("about.sampled", n=coverage.topic_sample) if coverage.is_sampled else "",
             self.list_cap(),
             self.mix_caveat(),
             self.cost_caveat(),
