@@ -49,11 +49,10 @@ def test_a_file_is_scored_and_every_row_accounted_for(run_plaudit, export, tmp_p
         assert fact in result.stderr
 
 
-def test_a_pipe_gets_csv_with_six_decimals(export, tmp_path, capsysbinary):
+def test_a_pipe_gets_csv_with_the_librarys_scores(export, tmp_path, capsysbinary):
     predict(tmp_path / export)
-    printed = pl.read_csv(capsysbinary.readouterr().out, infer_schema=False)["p_positive"]
-    exact = plaudit.predict(tmp_path / export)["p_positive"]
-    assert printed.to_list() == [None if p is None else f"{p:.6f}" for p in exact]
+    printed = pl.read_csv(capsysbinary.readouterr().out)["p_positive"]
+    assert printed.equals(plaudit.predict(tmp_path / export)["p_positive"])
 
 
 def test_a_terminal_gets_a_line_for_each_review(on_terminal):

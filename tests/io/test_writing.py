@@ -18,7 +18,7 @@ from plaudit.io.columns import append_columns
 from plaudit.io.escaping import plain
 from plaudit.io.formats import workbook
 from plaudit.io.reading import SCHEMA, open_reviews
-from plaudit.io.writing import write_scores, write_table
+from plaudit.io.writing import write_table
 
 SUFFIXES = ["csv", "tsv", "parquet", "jsonl", "json", "xlsx", "xml"]
 HOSTILE = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", " =1", "＝1", "'=1", "<r><t>x</t></r>"]
@@ -93,15 +93,6 @@ def test_the_original_is_as_typed(write):
     original = next(open_reviews(path).batches()).original
     assert original.columns == ["", "id", "text", "text_2", "rating"]
     assert original.row(0) == ("0", "007", " Fine thing ", "N/A", "4.50")
-
-
-def test_scores_are_rounded_in_csv_alone_and_keep_their_side(tmp_path):
-    scores = pl.DataFrame({"p_positive": [0.12345678, 0.5, 0.5 + 1e-9, 2e-6, 1 - 1e-9]})
-    write_scores([scores], tmp_path / "a.csv")
-    written = (tmp_path / "a.csv").read_text("utf-8").split()[1:]
-    assert written == ["0.123457", "0.500000", "0.500001", "0.000002", "1.000000"]
-    write_scores([scores], tmp_path / "a.jsonl")
-    assert pl.read_ndjson(tmp_path / "a.jsonl").equals(scores)
 
 
 def test_clashing_names_make_way():

@@ -44,7 +44,7 @@ def predict(
 
     from plaudit.cli.verdicts import Tally, print_json_lines, print_verdict, print_verdicts
     from plaudit.io.reading import open_reviews, texts_as_table
-    from plaudit.io.writing import write_scores
+    from plaudit.io.writing import write_table
     from plaudit.library import run_predict
     from plaudit.models.loading import load
 
@@ -60,5 +60,5 @@ def predict(
     elif output is None and sys.stdout.isatty():
         print_verdicts(scored, source)
     else:
-        write_scores(scored, output, inputs=[*source.paths, model])
+        write_table(scored, output, inputs=[*source.paths, model])
     tally.announce(output)

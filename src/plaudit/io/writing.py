@@ -50,21 +50,6 @@ def write_table(
         write(batches, file)
 
 
-def write_scores(
-    batches: Batches, output: str | Path | None, *, inputs: Iterable[str | Path] = ()
-) -> None:
-    """As `write_table`, for what `predict` gives. In CSV, `p_positive` has six decimals."""
-    is_csv = output is None or Path(output).suffix.lower() in ("", ".csv", ".tsv")
-    write_table(map(_with_six_decimals, batches) if is_csv else batches, output, inputs=inputs)
-
-
-def _with_six_decimals(batch: pl.DataFrame) -> pl.DataFrame:
-    chance = pl.col("p_positive")
-    # A review is positive above one half, which rounding must not change.
-    kept_positive = pl.when(chance > 0.5).then(chance.clip(0.500001)).otherwise(chance)
-    return batch.with_columns(kept_positive.round(6).cast(pl.Decimal(7, 6)))
-
-
 def _write_standard_output(batches: Batches) -> None:
     if sys.stdout.isatty():  # As text, which is put into the terminal's own encoding.
         sys.stdout.writelines(str(csv, "utf-8") for csv in _csv(map(_without_controls, batches)))

@@ -14,7 +14,7 @@ from plaudit.io.columns import flatten
 from plaudit.io.files import Files
 from plaudit.io.options import ReadOptions
 from plaudit.io.reading import Batch, ReviewSource, open_reviews
-from plaudit.io.writing import write_scores
+from plaudit.io.writing import write_table
 from plaudit.models.contract import Model
 from plaudit.models.prediction import predict_batches
 from plaudit.reporting.building import build_report
@@ -108,7 +108,7 @@ def write_report(
     return output.read_bytes(), len(source.notes)
 
 
-def write_scored(job: Job, suffix: str) -> Output:
+def write_scores(job: Job, suffix: str) -> Output:
     source, output = job.open(), Path(f"scored.{suffix}")
-    write_scores(predict_batches(job.watched(source.batches(), "scores"), job.model), output)
+    write_table(predict_batches(job.watched(source.batches(), "scores"), job.model), output)
     return output.read_bytes(), len(source.notes)

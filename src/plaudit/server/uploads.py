@@ -10,7 +10,7 @@ from fastapi import FastAPI, File, HTTPException, Request, Response
 
 from plaudit.io.escaping import plain, without_surrogates
 from plaudit.io.options import ReadOptions
-from plaudit.server.jobs import Job, Output, describe_columns, write_report, write_scored
+from plaudit.server.jobs import Job, Output, describe_columns, write_report, write_scores
 from plaudit.server.schemas import Columns, Progress, ReportUpload, ScoredUpload, Upload
 from plaudit.server.texts import SAMPLES
 from plaudit.server.workers import Work, Workers
@@ -44,7 +44,7 @@ def add_upload_routes(app: FastAPI, workers: Workers) -> None:
     @post("/scored", **_gives_file("xlsx", "csv", "parquet", "jsonl"))
     async def scored(form: Annotated[ScoredUpload, File()], request: Request) -> Response:
         """Give back every row, with its language, sentiment and chance of being positive."""
-        work = partial(write_scored, suffix=form.format)
+        work = partial(write_scores, suffix=form.format)
         return _download("scored", form.format, await run(work, form, request))
 
     @post("/columns")
