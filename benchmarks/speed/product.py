@@ -24,6 +24,7 @@ SERVERS = {
     "fastText behind FastAPI": (*UVICORN, "--factory", "benchmarks.speed.rivals:fasttext_app"),
     "an empty endpoint": (*UVICORN, "benchmarks.serving:empty"),
 }
+FORMAT_FIELD = b'--edge\r\nContent-Disposition: form-data; name="format"\r\n\r\n%s\r\n'
 UPLOAD_HEAD = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
 
 
@@ -77,8 +78,10 @@ def posting(server, connections, reviews, path="/predict"):
     return _sending(server, path, "application/json", bodies, connections or 1)
 
 
-def uploading(path, reviews):
-    body = UPLOAD_HEAD + reviews.path.read_bytes() + b"\r\n--edge--\r\n"
+def uploading(path, output_format, reviews):
+    body = (
+        FORMAT_FIELD % output_format + UPLOAD_HEAD + reviews.path.read_bytes() + b"\r\n--edge--\r\n"
+    )
     return _sending("plaudit", path, "multipart/form-data; boundary=edge", [body])
 
 
@@ -149,10 +152,10 @@ SECTIONS = {
                 )
             ),
             Row(
-                Job("`/scored`", partial(uploading, "/scored"), "csv"),
+                Job("`/scored`", partial(uploading, "/scored", b"csv"), "csv"),
                 {rivals.FASTTEXT_PREDICT_SCRIPT: None},
             ),
-            Row(Job("`/report`", partial(uploading, "/report"), "csv"), rivals.COUNTING),
+            Row(Job("`/report`", partial(uploading, "/report", b"html"), "csv"), rivals.COUNTING),
         ],
     ),
     "first-run": Section(
