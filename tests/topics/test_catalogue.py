@@ -158,6 +158,7 @@ def test_the_products_nickname_is_no_topic():
         ["機能が豊富です", "機能が少ないです"],
         ["Update: hate it", "Update: love it"],
         ["A step in the right direction", "They went in the wrong direction"],
+        ["Fast forward to today", "Fast forward a year"],
         ["入面好大", "入面好多人"],
     ],
 )

@@ -11,11 +11,9 @@ from plaudit.text.matching import match_phrases, phrase_keys
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, Words, words_in
-from plaudit.topics.mentions import Mentions
+from plaudit.topics.mentions import Flags, Mentions
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.scopes import Runs, Scopes, holds_any
-
-Flags = NDArray[np.bool_]
 
 # So many words may stand between a preposition and its noun, as in "in my living room".
 MOST_MODIFIERS = 3

@@ -13,6 +13,8 @@ from plaudit.text.words import words_in
 from plaudit.topics.parsing import Parsed
 from plaudit.topics.tagging import STATEMENT, WHOLE, Spans
 
+Flags = NDArray[np.bool_]
+
 # So many words may part a thing from a statement that only says what it is like.
 WORDS_TO_PREDICATE = 5
 
@@ -44,10 +46,10 @@ ENTRY_SCHEMA = pl.Schema(
 class Mentions(NamedTuple):
     firsts: Positions
     ends: Positions
-    is_statement: NDArray[np.bool_]
+    is_statement: Flags
     entries: NDArray[np.int32]  # The entry that gives the topic, or -1.
 
-    def where(self, chosen: NDArray[np.bool_] | Positions) -> "Mentions":
+    def where(self, chosen: Flags | Positions) -> "Mentions":
         return Mentions._make(column[chosen] for column in self)
 
 
@@ -56,9 +58,9 @@ class _Facts(NamedTuple):
 
     topic: NDArray[np.uint64]  # A number for each topic, and 0 for none.
     rank: NDArray[np.uint8]
-    is_statement: NDArray[np.bool_]
-    anywhere: NDArray[np.bool_]
-    is_sure: NDArray[np.bool_]
+    is_statement: Flags
+    anywhere: Flags
+    is_sure: Flags
 
 
 def find_mentions(parsed: Parsed, spans: Spans, entries: pl.DataFrame) -> Mentions:
@@ -107,7 +109,7 @@ def _with_entries(spans: Spans, rows: NDArray[np.int32], facts: _Facts) -> Menti
     return Mentions(spans.firsts, spans.ends, is_statement, rows[strongest])
 
 
-def _overlap_nothing(matches: Mentions, tagged: Mentions, word_count: int) -> NDArray[np.bool_]:
+def _overlap_nothing(matches: Mentions, tagged: Mentions, word_count: int) -> Flags:
     """Whether each match is clear of what was tagged, and of every later match."""
     next_tagged = np.searchsorted(tagged.ends, matches.firsts, "right")
     tagged_firsts = np.append(tagged.firsts, word_count)[next_tagged]
@@ -115,7 +117,7 @@ def _overlap_nothing(matches: Mentions, tagged: Mentions, word_count: int) -> ND
     return matches.ends <= np.minimum(tagged_firsts, later_firsts)
 
 
-def _describe_a_thing(parsed: Parsed, found: Mentions, facts: _Facts) -> NDArray[np.bool_]:
+def _describe_a_thing(parsed: Parsed, found: Mentions, facts: _Facts) -> Flags:
     """Statements that are only what is said of a thing beside them, as in "the wifi is slow"."""
     topics, anywhere = facts.topic[found.entries], facts.anywhere[found.entries]
     clauses, numbers = unit_of(parsed.cuts.clauses, found.firsts), np.arange(len(topics))

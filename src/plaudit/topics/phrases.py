@@ -11,10 +11,8 @@ from plaudit.text.matching import joined
 from plaudit.text.roles import Role
 from plaudit.text.wordlists import replacements
 from plaudit.text.words import Part, cuts_inflections, words_in
-from plaudit.topics.mentions import Mentions
+from plaudit.topics.mentions import Flags, Mentions
 from plaudit.topics.parsing import Parsed
-
-Flags = NDArray[np.bool_]
 
 MODIFIES, SAYS_NOTHING = Role.NEGATOR | Role.QUALIFIER, Role.LINK | Role.DEGREE
 _IS_PREDICATE = np.isin(np.arange(len(Part)), (Part.VERB, Part.ADJECTIVE, Part.ADVERB))
