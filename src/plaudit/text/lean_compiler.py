@@ -1,4 +1,4 @@
-"""Numba's compiler, less the work that changes no kernel: a quarter of a first run's wait.
+"""Numba's compiler, less the work that changes no kernel: a fifth or more of the compiling.
 
 This leans on Numba's internals, so it is used only with the releases that it has been tested on.
 """
