@@ -114,6 +114,7 @@ def test_text_formats(write, kind, name):
         ("euc_jp", "とても良い商品でした"),
         ("cp1252", "A proper café crème"),
         ("cp1252", "café"),
+        ("cp1251", "Хороший товар"),
     ],
 )
 def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
@@ -156,7 +157,8 @@ def test_a_few_words_among_english_headers_and_links(write, encoding, text):
         ("cp932", "とてもよかったです"),
         ("cp932", "すごくいいとおもう"),
         ("euc_jp", "とてもよかったです"),
-        ("cp1251", "Качество плохое и доставка долгая"),
+        ("koi8_r", "Качество плохое и доставка долгая"),
+        ("cp1253", "Πολύ καλό προϊόν και γρήγορη παράδοση"),
     ],
 )
 def test_an_encoding_that_cannot_be_told_is_not_guessed(write, layout, encoding, text):
@@ -178,6 +180,15 @@ def test_a_currency_sign_alone_shows_cp1252(write, price):
     rows = (f"2024-03-15 10:00,{price.format(n)},2024-03-16,Good\n" for n in range(300))
     path = write("date,price,updated,text\n" + "".join(rows), encoding="cp1252")
     assert plaudit.read(path)["price"][7] == price.format(7)
+
+
+@pytest.mark.parametrize("count", [1, 300])
+@pytest.mark.parametrize(
+    "text", ["Good\xa0value", "Brand® mug", "naïve", "Great—really", "didn´t work", "5 × 7", "Zoë"]
+)
+def test_one_rare_character_is_cp1252(write, text, count):
+    path = write("id,review\n" + "".join(f"{n},{text}\n" for n in range(count)), encoding="cp1252")
+    assert plaudit.read(path)["text"].to_list() == [text] * count
 
 
 def test_a_one_byte_encoding_is_named(write):
