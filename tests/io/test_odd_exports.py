@@ -110,8 +110,27 @@ def test_tables(write, content):
     ],
 )
 def test_several_rows_below_the_table(write, header, footer):
-    path = write(table(header, [101, 102, 103], STARS, TEXTS) + footer)
+    texts = [f'"{text}"' for text in TEXTS] if '"' in header else TEXTS
+    path = write(table(header, [101, 102, 103], STARS, texts) + footer)
     assert rated(plaudit.read(path)) == RATED
+
+
+@pytest.mark.parametrize(
+    ("content", "role", "last"),
+    [
+        ("text,rating\n10/10,5\n666,5\n质量不好,\n", "text", "质量不好"),
+        ("title,text\n5 stars,Good\n1 star,Bad\nOf no use at all,\n", "title", "Of no use at all"),
+        ("text,rating\nGood one,5\nBad one,1\n```,3\n", "text", "```"),
+    ],
+)
+def test_a_last_review_is_no_footer(write, content, role, last):
+    assert plaudit.read(write(content))[role][2] == last
+
+
+@pytest.mark.parametrize("header", ['"ID","Rating","Comment"', 'ID,Rating,"Comment, if any"'])
+def test_a_broken_review_under_a_quoted_header(write, header):
+    texts = [TEXTS[0], "It was fine\nuntil it broke", "Decent\nbut loud at night"]
+    assert plaudit.read(write(table(header, [1, 2, 3], STARS, texts)))["text"].to_list() == texts
 
 
 def test_the_rating_that_a_page_puts_before_a_title():

@@ -33,6 +33,7 @@ _FULL_WIDTH_SEPARATORS = "，；、"
 _ONE_COLUMN = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]+')
 _CLOSING_QUOTE = re.compile(rb'(?:[\w.!?]|[\x80-\xff])"(?!")')
+_QUOTED_ROW = re.compile(r'\s*[^\r\n"]*"')
 _SMALL_BYTES = 100_000
 _LINES_TO_STEP_BACK = 200
 
@@ -164,8 +165,9 @@ class _Reader:
         self.names = self.layout.names(self.width, self.document)
         # Python's csv module writes these on Windows unless it is told not to.
         self.doubles_returns = bool(re.match(r"[^\n]*\r\r\n", head))
-        # A program that quotes even its header has left no line break unquoted.
-        self.may_break = not head[:length].rstrip().endswith('"')
+        # A program that quotes its header and its cells has left no line break unquoted.
+        is_quoted = head[:length].rstrip().endswith('"')
+        self.may_break = not (is_quoted and _QUOTED_ROW.match(head, length))
         self.is_standard = self._is_standard(head[length:])
         captions = dict(zip(self.names, self.layout.captions, strict=False))
         notes = self.layout.notes()
@@ -197,7 +199,7 @@ class _Reader:
             wanted = data_rows(frame, self.layout)
             frame = frame if wanted.all() else frame.filter(wanted)
             if share == 1:
-                frame = drop_footer(frame, self.document.note)
+                frame = drop_footer(frame, self.layout, self.document.note)
                 frame = drop_margins(frame, self.layout) if is_first else frame
             yield unescape_formulas(frame), share
             is_first = False

@@ -80,10 +80,10 @@ def data_rows(frame: pl.DataFrame, layout: Layout) -> pl.Series:
     return wanted
 
 
-def drop_footer(frame: pl.DataFrame, note: Callable[[str], None]) -> pl.DataFrame:
+def drop_footer(frame: pl.DataFrame, layout: Layout, note: Callable[[str], None]) -> pl.DataFrame:
     """Drop closing remarks, and a last row of totals, which would count as one more rating."""
     rows = frame.tail(HEAD_ROWS).rows()
-    kept = len(rows) - _count_remarks(rows)
+    kept = len(rows) - _count_remarks(rows, layout)
     kept -= _ends_with_totals(rows[:kept])
     if kept == len(rows):
         return frame
@@ -114,10 +114,12 @@ def _ends_with_totals(rows: Sequence[Row]) -> bool:
     return name not in ("average", "mean") or is_value(rows[-2][rows[-1].index(cells[0])])
 
 
-def _count_remarks(rows: Sequence[Row]) -> int:
+def _count_remarks(rows: Sequence[Row], layout: Layout) -> int:
     """Last rows such as "Exported by the shop", alone under a first column of dates or numbers."""
-    if len(rows) > 1 and rows[-1][0] == "```":
+    if len(rows) > 1 and rows[-1][0] == "```" and not any(rows[-1][1:]):
         return 1
+    if layout.header and read_header(layout.header[0]).ends_with("text", "review", "title"):
+        return 0  # Words there are a review, even under others such as "5 stars" and "10/10".
     lone = takewhile(lambda row: row[0] and len(row) > 1 and not any(row[1:]), reversed(rows))
     firsts = [row[0] or "" for row in rows]
     for count in range(min(len(list(lone)), _LONGEST_FOOTER), 0, -1):

@@ -111,7 +111,7 @@ def table_in(
     rows = filled.slice(layout.start)
     rows = rows.filter(data_rows(cells[rows], layout))
     notes = layout.notes()
-    body = drop_footer(cells[rows], notes.append)
+    body = drop_footer(cells[rows], layout, notes.append)
     if load_typed and any(is_value(cell) for row in body.head(HEAD_ROWS).rows() for cell in row):
         # Types can be inferred only once it is known where the header ends.
         top, bottom = rows[0], rows[body.height - 1]
