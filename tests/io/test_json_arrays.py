@@ -56,6 +56,11 @@ def test_an_irregular_record_late_in_an_array(read_both_ways, layout, odd):
     assert len(read_both_ways(LAYOUTS[layout]([*RECORDS, odd, *RECORDS]))) >= 2 * len(RECORDS)
 
 
+def test_a_raw_line_break_joins_no_words(write, small_blocks):
+    content = LAYOUTS["indented"]([*RECORDS, {"id": 0, "text": "Not|good"}]).replace("|", "\n  ")
+    assert plaudit.read(write(content, "a.json"))["text"][-1].split() == ["Not", "good"]
+
+
 def test_products_whose_first_have_no_reviews(read_both_ways):
     products = [
         {"name": "Mug", "description": "A mug.", "reviews": RECORDS[:4] if n > 2000 else []}

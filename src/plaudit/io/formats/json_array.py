@@ -64,8 +64,8 @@ class Array(NamedTuple):
 
     def _as_lines(self, records: bytes, joint: bytes) -> bytes:
         line_break = b"}\n" + self.opening
-        if self.margin:
+        if self.margin:  # A space keeps words apart where a string has a raw line break.
             records, joint, line_break = (
-                text.replace(self.margin, b"") for text in (records, joint, line_break)
+                text.replace(self.margin, b" ") for text in (records, joint, line_break)
             )
         return records.replace(joint, line_break)
