@@ -228,3 +228,13 @@ def test_batch_size_and_order_change_nothing(sample, monkeypatch, size):
         return report.to_json().splitlines(), report.to_html().splitlines()
 
     assert page_and_json(range(0, len(table), size)[::-1], size) == page_and_json([0], len(table))
+
+
+def test_a_term_is_worded_alike_whatever_shares_its_batch():
+    texts = ["フリーズが多くて困る。", "すぐフリーズする。", "フリーズがひどい。"]
+    table, scope, model = plaudit.read(pl.DataFrame({"text": texts})), Scope(), plaudit.load()
+    whole = scope.rows(Batch(table, table, 1), 0)
+    plan = make_plan(merge_surveys([survey(whole)]), scope)
+    apart = merge(summarise(whole[at], plan, model) for at in range(3)).evidence.wordings
+    assert_frame_equal(summarise(whole, plan, model).evidence.wordings, apart)
+    assert apart["term"].to_list().count("フリーズ") >= 2

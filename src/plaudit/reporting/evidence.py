@@ -53,8 +53,7 @@ def gather(
     )
     # A statement may stop within its inflection, and its phrase has the dictionary form.
     languages = [name for name in mentions["language"].unique() if cuts_inflections(name)]
-    statements = opinions.filter(kind="statement")["term"].unique().implode()
-    is_inflected = pl.col("language").is_in(languages) & pl.col("term").is_in(statements)
+    is_inflected = pl.col("language").is_in(languages) & (pl.col("kind") == "statement")
     mentions = mentions.with_columns(term=pl.when(is_inflected).then("phrase").otherwise("term"))
     plain_phrase = pl.when(pl.col("confidence") >= SURE_PHRASE).then("phrase")
     wordings = mentions.select(*_SIDE, "key", "term", plain_phrase)

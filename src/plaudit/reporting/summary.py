@@ -128,7 +128,7 @@ def _mentions(opinions: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
     chosen = (
         opinions.filter(clarity == clarity.max().over("review", "topic"))
         .unique(["review", "topic"], keep="first", maintain_order=True)
-        .select("review", "topic", "verdict", "term", "phrase", "quote", "confidence")
+        .select("review", "topic", "verdict", "kind", "term", "phrase", "quote", "confidence")
     )
     about = reviews.select(
         "key", "period", "compared", "stars", "date", "group", "language", "p_positive"
