@@ -12,7 +12,7 @@ from plaudit.cli.app import interrupt
 
 # Stops with its output half written, so that the signal comes at the same place in every run.
 STALLING = """
-import sys, time
+import signal, sys, time
 from plaudit.cli import app, convert
 
 def stall(batches, _):
@@ -22,6 +22,7 @@ def stall(batches, _):
         time.sleep(0.01)
 
 convert.with_progress = stall
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 app.main(sys.argv[1:])
 """
 

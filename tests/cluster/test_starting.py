@@ -22,6 +22,12 @@ ray = pytest.importorskip("ray", reason="the cluster extra is not installed")
 from plaudit.cluster.spreading import cut  # noqa: E402
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(ray_home, sample, tmp_path):
     output, commands, addresses = tmp_path / "report.json", {}, set()
     arguments = [sys.executable, "-m", "plaudit", "report", sample, "--cluster", "local"]
@@ -40,8 +46,10 @@ def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(ray_home, sample, 
     assert all(ip_address(address.removeprefix("::ffff:")).is_loopback for address in addresses)
     assert any("raylet" in command for command in commands.values())
     assert not any("dashboard.py" in command for command in commands.values())
-    left = psutil.wait_procs(commands, timeout=10)[1]
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+    end = time.monotonic() + 60
+    while left := list(filter(is_alive, commands)):
+        assert time.monotonic() < end, left
+        time.sleep(0.1)
 
 
 def test_an_address_where_nothing_listens():

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+import time
 from collections import Counter
 from datetime import date
 from decimal import Decimal
@@ -72,6 +73,13 @@ class Witness:
         vars(self).update(state)
         with (self.folder / "loads").open("a") as loads:
             print(os.getpid(), ray.get_runtime_context().get_node_id(), file=loads)
+        # Or the worker that starts first may finish the job before another node's has started.
+        end = time.monotonic() + 120
+        while self.fatal_call and len(self.nodes()) < 2 and time.monotonic() < end:
+            time.sleep(0.05)
+
+    def nodes(self):
+        return set((self.folder / "loads").read_text().split()[1::2])
 
     def judge(self, texts):
         self.calls += 1
@@ -110,14 +118,15 @@ def test_a_table_keeps_its_types(nodes):
 
 
 def test_report_is_the_local_one_though_a_worker_is_killed(nodes, folder, tmp_path):
-    there = plaudit.report(folder, since=2024, model=Witness(tmp_path, 5), cluster=nodes.address)
+    witness = Witness(tmp_path, 5)
+    there = plaudit.report(folder, since=2024, model=witness, cluster=nodes.address)
     here = plaudit.report(folder, since=2024)
     assert (tmp_path / "killed").exists()
     assert there.to_json().splitlines() == here.to_json().splitlines()
     assert there.to_html().splitlines() == here.to_html().splitlines()
     loads = Counter((tmp_path / "loads").read_text().splitlines())
     assert set(loads.values()) == {1}
-    assert len({load.split()[1] for load in loads}) == 2
+    assert len(witness.nodes()) == 2
 
 
 def test_a_mistake_in_a_worker_leaves_no_output(nodes, sample, tmp_path):

@@ -3,17 +3,28 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 import requests
+from requests.adapters import HTTPAdapter
 
 from plaudit.errors import PlauditError
 from plaudit.extras import require
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "reviews.csv"
+
+
+class NewConnections(HTTPAdapter):
+    """The server closes an idle connection after some seconds, perhaps just as it is used again."""
+
+    def send(self, request, **options):
+        with closing(HTTPAdapter()) as adapter:
+            answer = adapter.send(request, **options)
+            _ = answer.content
+            return answer
 
 
 class Server:
@@ -33,6 +44,7 @@ class Server:
             )
         self.session = requests.Session()
         self.session.trust_env = False  # No proxy.
+        self.session.mount("http://", NewConnections())
 
     def wait_until_ready(self):
         self.wait_for(lambda: "Ready at" in self.log or self.process.poll() is not None, 300)
