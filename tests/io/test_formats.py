@@ -114,7 +114,6 @@ def test_text_formats(write, kind, name):
         ("euc_jp", "とても良い商品でした"),
         ("cp1252", "A proper café crème"),
         ("cp1252", "café"),
-        ("cp1251", "Хороший товар"),
     ],
 )
 def test_encodings_show_deep_in_a_file(write, small_blocks, encoding, text):
@@ -158,6 +157,7 @@ def test_a_few_words_among_english_headers_and_links(write, encoding, text):
         ("cp932", "すごくいいとおもう"),
         ("euc_jp", "とてもよかったです"),
         ("koi8_r", "Качество плохое и доставка долгая"),
+        ("cp1251", "Хороший товар"),
         ("cp1253", "Πολύ καλό προϊόν και γρήγορη παράδοση"),
     ],
 )

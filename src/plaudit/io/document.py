@@ -25,10 +25,10 @@ _ENCODINGS = (
     *("cp949", "cp1252"),
 )
 _AS_WINDOWS_WRITES: dict[str | None, str] = {"big5hkscs": "cp950", "shift_jis_2004": "cp932"}
-# Nearly any bytes are valid CP1252 or CP1251, so they are what chardet is left with, at less
-# confidence than this, when the text is a few kana or is in an encoding that is not listed.
-_LEAST_CONFIDENCE, _LEAST_FOR_CYRILLIC = 0.01, 0.1
-# Other scripts have such bytes side by side. An accent, a dash or a pound sign stands alone.
+# Nearly any bytes are valid CP1252, so it is what chardet is left with, at less confidence than
+# this, when the text is a few kana or is in an encoding that is not listed.
+_LEAST_CONFIDENCE = 0.01
+# Those have such bytes side by side. An accent, a dash or a pound sign stands alone.
 _OTHER_SCRIPT = re.compile(rb"[^\x00-\x7f\xa0]{2}")
 _SAMPLE_LINES, _SAMPLE_BYTES = 100, 20_000
 _CONTEXT_BYTES = 200
@@ -122,8 +122,8 @@ class Document:
                 "--encoding, such as cp932, euc-jp, gb18030 or cp1251, or save it as UTF-8. "
                 "Otherwise export the reviews as CSV, Excel, JSON, XML or Parquet."
             )
-        if encoding in ("cp1252", "cp1251"):
-            self.note(f"Took the text to be in {encoding}. If it looks wrong, give its --encoding.")
+        if encoding == "cp1252":
+            self.note("Took the text to be in cp1252. If it looks wrong, give its --encoding.")
         return encoding
 
     def undecodable(self) -> PlauditError:
@@ -136,15 +136,12 @@ class Document:
 def detect_encoding(sample: bytes) -> str | None:
     import chardet
 
-    looks_latin = not _OTHER_SCRIPT.search(sample)
-    candidates = _ENCODINGS if looks_latin else (*_ENCODINGS, "cp1251")
     found = chardet.detect(
-        sample, include_encodings=candidates, no_match_encoding=None, compat_names=False
+        sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
     )
-    encoding = found["encoding"]
-    least = _LEAST_FOR_CYRILLIC if encoding == "cp1251" else _LEAST_CONFIDENCE
-    is_sure = found["confidence"] >= least or (looks_latin and encoding == "cp1252")
-    return _AS_WINDOWS_WRITES.get(encoding, encoding) if is_sure else None
+    if found["confidence"] < _LEAST_CONFIDENCE and _OTHER_SCRIPT.search(sample):
+        return None
+    return _AS_WINDOWS_WRITES.get(found["encoding"], found["encoding"])
 
 
 def _sample(block: bytes) -> bytes:
