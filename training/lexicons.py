@@ -1,7 +1,8 @@
 """Rebuild each language's list of positive and negative words from the pool and our sentences.
 
 A word is listed where it leans the same way in set after set, so that it is an opinion and not
-one domain's subject. Words within reach of a negator are not counted.
+one domain's subject. Words within reach of a negator are not counted, and no name, nation or
+gender is listed.
 """
 
 import textwrap
@@ -20,6 +21,7 @@ from plaudit.text.roles import Role, word_roles
 from plaudit.text.wordlists import language_file
 from plaudit.text.words import Part
 from training.corpora import LANGUAGES, pool
+from training.people import words_for_people
 from training.sentences import labelled_sentences, written_sentences
 
 REVIEWS_PER_CLASS = 15_000
@@ -75,7 +77,7 @@ def leanings(counts):
     )
 
 
-def induce(sets):
+def induce(sets, left_out):
     """The lists that the `word_counts` of some sets agree on."""
     parts = (
         pl.concat(sets)
@@ -96,6 +98,7 @@ def induce(sets):
         .filter(
             pl.col("sure") > pl.col("part").replace_strict(LEAST_LEAN, default=np.inf),
             pl.col("elsewhere") >= pl.when(part=Part.ADJECTIVE).then(2).otherwise(12),
+            ~pl.col("word").str.split("-").list.last().is_in(left_out),
             pl.col("word").str.contains(r"^\p{L}[\p{L}-]*$"),
             ~pl.col("word").str.contains(r"^[\p{Latin}\p{Hiragana}\p{Katakana}]$"),
         )
@@ -105,11 +108,13 @@ def induce(sets):
 
 
 def main():
+    english = (rows.select("text", set=pl.lit(name)) for name, rows in pool("en").items())
+    people = words_for_people(pl.concat(english))
     for language in LANGUAGES:
         label = pl.col("sentiment").replace_strict({"negative": 0, "positive": 1}, default=None)
         sentences = labelled_sentences(language), written_sentences(language)
         sets = [*pool(language).values(), *(rows.with_columns(label=label) for rows in sentences)]
-        listed = induce([word_counts(reviews, language) for reviews in sets])
+        listed = induce([word_counts(reviews, language) for reviews in sets], people)
         lines = [
             f"{side}: {line.rstrip(',')}"
             for side, words in listed._asdict().items()

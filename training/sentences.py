@@ -1,7 +1,5 @@
 """The model-labelled and model-written sentences that are kept in this folder."""
 
-import random
-import tomllib
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +8,6 @@ from training.corpora import corpus
 
 FOLDER = Path(__file__).parent
 CLAUSES_PATH = FOLDER / "labels" / "clauses.parquet"
-FRAMES_PER_PERSON = 2
 
 
 def _read(path: Path) -> pl.DataFrame:
@@ -41,17 +38,3 @@ def taught_clauses() -> pl.DataFrame:
 def written_sentences(name: str) -> pl.DataFrame:
     """A file of model-written text. All but `other` give each line's `sentiment`."""
     return _read(FOLDER / "written" / f"{name}.tsv")
-
-
-def people_sentences(language: str) -> pl.DataFrame:
-    """Neutral sentences about people of many names and nations."""
-    lists = tomllib.loads((FOLDER / "written" / "people.toml").read_text("utf-8"))[language]
-    people = [
-        form.format(word)
-        for kind in ("names", "peoples")
-        for form in lists[f"forms_of_{kind}"]
-        for word in lists[kind].split()
-    ]
-    draw = random.Random(0).sample
-    texts = [f.format(p) for p in people for f in draw(lists["frames"], FRAMES_PER_PERSON)]
-    return pl.DataFrame({"kind": "people", "sentiment": "neutral", "text": texts})

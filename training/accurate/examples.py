@@ -12,7 +12,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import LinearSVC
 
 from training.corpora import LANGUAGES, corpus, drawn
-from training.sentences import labelled_sentences, people_sentences, written_sentences
+from training.people import people_sentences
+from training.sentences import labelled_sentences, written_sentences
 
 #: Neither these sets nor the sentences labelled in them are learned from.
 HELD_OUT = ("en/android_apps", "zh/hotpot", "zh/nlpcc2014", "ja/amazon")
