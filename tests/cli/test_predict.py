@@ -68,7 +68,7 @@ def test_a_terminal_gets_a_line_for_each_review(on_terminal):
 
 
 def test_a_terminal_gets_the_evidence_under_each_review(on_terminal):
-    assert on_terminal("review\nIt is useless\n", explain=True)[2].split()[0] == "useless"
+    assert "useless (-" in on_terminal("review\nIt is useless\n", explain=True)[2]
 
 
 def test_a_file_with_no_command(run_plaudit, export):

@@ -58,12 +58,21 @@ def test_sentiment(text, sentiment):
 
 
 @pytest.mark.parametrize(
+    ("word", "sentiment"),
+    [("Reliable", "positive"), ("Clever", "positive"), ("Horrific!", "negative")],
+)
+def test_a_common_word_is_enough_by_itself(word, sentiment):
+    assert plaudit.predict(word)["sentiment"].item() == sentiment
+
+
+@pytest.mark.parametrize(
     "people",
     [
         ["Michael", "Maria", "Mohammed", "Priya", "Jamal", "Olga"],
         ["the waiter", "the waitress"],
         ["he", "she"],
         ["the French man", "the Mexican woman", "the Chinese lady", "the American guy"],
+        ["a Syrian", "a Romanian", "a Belgian", "a Nepali"],
     ],
 )
 def test_who_is_named_changes_nothing(people):

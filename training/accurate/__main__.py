@@ -19,7 +19,7 @@ from training.accurate.cascade import fit_cascade
 from training.accurate.teaching import chosen, taught
 from training.corpora import LANGUAGES
 from training.fast.building import held_out_model
-from training.sentences import CLAUSES_PATH
+from training.sentences import CLAUSES_PATH, taught_clauses
 
 WORK = Path(gettempdir()) / "plaudit-accurate"
 
@@ -38,10 +38,12 @@ def adapter(*, steady_rounds: int = 59, decay_rounds: int = 24, work: Path = WOR
 
 @app.command
 def teach() -> None:
-    """Judge single clauses of pool reviews, for `python -m training.fast` to learn from."""
+    """Judge more clauses of pool reviews, for `python -m training.fast` to learn from."""
     student, teacher = built_in_fast(), built_in_encoder(encoder_folder())
-    parts = (taught(chosen(language, student), teacher) for language in LANGUAGES)
-    pl.concat(parts).write_parquet(CLAUSES_PATH, compression_level=19)
+    known = taught_clauses()["text"]
+    parts = (taught(chosen(language, student, known), teacher) for language in LANGUAGES)
+    clauses = pl.concat([pl.read_parquet(CLAUSES_PATH), *parts], how="vertical_relaxed")
+    clauses.sort("set", "row", "start", "end").write_parquet(CLAUSES_PATH, compression_level=19)
 
 
 @app.command

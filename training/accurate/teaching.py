@@ -37,9 +37,9 @@ def candidates(language: str) -> pl.DataFrame:
     return pl.concat(parts, how="vertical_relaxed").filter(fits).unique("text", maintain_order=True)
 
 
-def chosen(language: str, student: FastModel) -> pl.DataFrame:
-    """Mostly clauses of which the student is unsure, or in which it goes against the stars."""
-    clauses = candidates(language)
+def chosen(language: str, student: FastModel, known: pl.Series) -> pl.DataFrame:
+    """New clauses, mostly those of which the student is unsure or goes against the stars."""
+    clauses = candidates(language).filter(~pl.col("text").is_in(known.implode()))
     chance, neutral = student.judge(TextBuffer.from_series(clauses["text"]))
     against_stars = (clauses["label"] - pl.Series(chance)).abs().fill_null(0.5).to_numpy()
     doubt = 4 * chance * (1 - chance) * np.where(neutral, 0.5, 1) + against_stars

@@ -4,12 +4,8 @@ import polars as pl
 
 from plaudit.models.prediction import whole_texts
 from training.corpora import LANGUAGES, pool
-from training.sentences import (
-    labelled_sentences,
-    people_sentences,
-    taught_clauses,
-    written_sentences,
-)
+from training.people import people_sentences
+from training.sentences import labelled_sentences, taught_clauses, written_sentences
 
 HELD_OUT_SENTENCES = "written/held-out"
 SENTIMENT_TARGETS = {"positive": 1.0, "negative": 0.0, "neutral": 0.5, "mixed": 0.5}
@@ -18,6 +14,7 @@ SENTIMENT_TARGETS = {"positive": 1.0, "negative": 0.0, "neutral": 0.5, "mixed": 
 THREE_STAR_WEIGHT = 0.4
 SENTENCE_WEIGHT = 5.0
 CLAUSE_WEIGHT = 2.0
+PEOPLE_WEIGHT = 20.0
 # A rare class is weighed up to balance its set, but no further than this.
 MOST_CLASS_WEIGHT = 4
 # A large set counts for less than its size, so that no one domain decides a word's weight.
@@ -106,5 +103,6 @@ def examples() -> pl.DataFrame:
         source = pl.lit(f"written/{language}")
         parts.append(_sentences(written.with_columns(set=source)))
         # A name that counted against there being an opinion could make a review neutral.
-        parts.append(_sentences(people.with_columns(set=source)).with_columns(opinion_weight=0.0))
+        people = _sentences(people.with_columns(set=source))
+        parts.append(people.with_columns(weight=PEOPLE_WEIGHT, opinion_weight=0.0))
     return pl.concat(parts, rechunk=True)

@@ -1,11 +1,10 @@
 """Which n-grams the model knows."""
 
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 
 from plaudit.models.fast_kernel import CHECK_BITS, CHECK_MASK, CHECK_SHIFT, ROLE_SHIFT, ROLES, SLOTS
+from plaudit.models.tokenising import token_keys
 from plaudit.text.buffer import TextBuffer
 from plaudit.text.characters import DIGIT, character_table
 from plaudit.text.compiling import kernel
@@ -17,16 +16,21 @@ from plaudit.text.ngrams import (
     feature_space,
     hash_features,
 )
+from plaudit.text.spans import HASH_BASE, KeyIndex, find_slot
 from plaudit.text.tokens import END, KIND, START, token_space
 from training.fast.roles import cue_roles
+from training.people import words_for_people
 
 LEAST_WEIGHT = 3
 # Where two of these want one slot, the one worth more gets it.
 MOST_NGRAMS = 800_000
 CANDIDATE_BITS = 25
-CANDIDATE = np.dtype([("hash", "u4"), ("lead", "f4"), ("weight", "f4"), ("positive", "f4")])
-BLIND_BITS = 24
-PEOPLE = Path(__file__).with_name("people.txt")
+CANDIDATE = np.dtype(
+    [("hash", "u4"), ("is_word", "u4"), ("lead", "f4"), ("weight", "f4"), ("positive", "f4")]
+)
+# A word or stem of this weight gets its slot before a longer n-gram does: in a short review, or a
+# new domain, it is often all that there is.
+COMMON_WEIGHT, WORD_PRIORITY = 20, 100
 
 
 @kernel
@@ -65,35 +69,18 @@ def _role_changes() -> dict[int, int]:
     return changes
 
 
-def proper_names(examples: pl.DataFrame) -> list[str]:
-    """Words that nearly always have a capital in mid-sentence: people, peoples, brands, places."""
-    reviews = examples.filter(pl.col("set").str.starts_with("en/")).gather_every(2)
-    uses = (
-        reviews.lazy()
-        .select("set", word=pl.col("text").str.extract_all(r"[a-z,] [A-Za-z][a-z]+"))
-        .explode("word")
-        .group_by("set", pl.col("word").str.slice(2))
-        .len()
-        .drop_nulls()
-    )
-    capitals = (pl.col("len") * pl.col("word").str.contains("^[A-Z]")).sum() / pl.col("len").sum()
-    by_set = uses.group_by("set", name=pl.col("word").str.to_lowercase()).agg(
-        share=capitals, votes=pl.col("len").sum().log1p()
-    )
-    # Sets vote, so that one insurer's name does not make a name of "healthy".
-    share = (pl.col("share") * pl.col("votes")).sum() / (pl.col("votes").sum() + 0.5)
-    names = by_set.group_by("name").agg(share=share).filter(pl.col("share") > 0.65)
-    return names.collect()["name"].sort().to_list()
-
-
 @kernel
 def _count(data, starts, ends, table, tokens, features, targets, weights, blind, candidates):
     """Count n-grams by class. Those that share a cell vote, and the commonest keeps it."""
+    table_of_names, names = blind
     for text in range(len(starts)):
         since_blind = TRIGRAM + 1
         for row in range(hash_features(data, starts[text], ends[text], table, tokens, features)):
             since_blind += 1
-            if blind[features[row, UNIGRAM] >> 32 - BLIND_BITS]:
+            if (
+                table_of_names[find_slot(table_of_names, names, features[row, UNIGRAM] * HASH_BASE)]
+                >= 0
+            ):
                 since_blind = 0
             for column in range(STEM_OR_FOURGRAM + (tokens[row, KIND] >= DIGIT)):
                 if since_blind <= column % STEM_OR_FOURGRAM:
@@ -105,6 +92,7 @@ def _count(data, starts, ends, table, tokens, features, targets, weights, blind,
                     if cell.lead > 0:
                         continue
                     cell.hash, cell.lead, cell.weight, cell.positive = hashed, 0, 0, 0
+                    cell.is_word = column % STEM_OR_FOURGRAM == UNIGRAM
                 cell.lead += weight
                 cell.weight += weight
                 cell.positive += weight * targets[text]
@@ -115,9 +103,9 @@ def blank_entries(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
 
     None holds a proper name or a word for a man or a woman, so these cannot move a score.
     """
-    blind = np.zeros(1 << BLIND_BITS, np.bool_)
-    names = phrase_hashes(PEOPLE.read_text("utf-8").split() + proper_names(examples))
-    blind[names[:, UNIGRAM] >> 32 - BLIND_BITS] = True
+    names = phrase_hashes(words_for_people(examples))
+    index = KeyIndex(token_keys(names[:, UNIGRAM]))
+    blind = index.table, index.hashes
     candidates = np.zeros(1 << CANDIDATE_BITS, CANDIDATE)
     tokens = token_space(texts.starts, texts.ends)
     labels = examples["target"].to_numpy(), examples["weight"].to_numpy()
@@ -128,6 +116,7 @@ def blank_entries(examples: pl.DataFrame, texts: TextBuffer) -> np.ndarray:
     found = found[~np.isin(found["hash"], names[:, STEM_OR_FOURGRAM])]
     lean = np.log((found["positive"] + 2) / (found["weight"] - found["positive"] + 2))
     worth = found["weight"] ** 0.7 * (np.abs(lean) + 0.3)
+    worth[(found["is_word"] == 1) & (found["weight"] >= COMMON_WEIGHT)] *= WORD_PRIORITY
     best_last = found["hash"][np.argsort(worth, kind="stable")[-MOST_NGRAMS:]]
 
     cues = _role_changes()
