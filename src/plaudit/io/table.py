@@ -15,7 +15,8 @@ Chunk = tuple[pl.DataFrame, float]
 
 Item = TypeVar("Item")
 
-_SLICE_BYTES = 64_000_000
+# The texts of a larger chunk are copied into fresh memory each time, which slows scoring.
+_SLICE_BYTES = 32_000_000
 
 
 @dataclass
