@@ -2,11 +2,11 @@
 
 import random
 import tomllib
-from pathlib import Path
 
 import polars as pl
 
-FOLDER = Path(__file__).parent
+from training.sentences import FOLDER
+
 FRAMES_PER_PERSON = 2
 # Listed as peoples, but far more often colours.
 COLOURS = {"black", "white"}

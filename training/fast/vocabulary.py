@@ -77,10 +77,8 @@ def _count(data, starts, ends, table, tokens, features, targets, weights, blind,
         since_blind = TRIGRAM + 1
         for row in range(hash_features(data, starts[text], ends[text], table, tokens, features)):
             since_blind += 1
-            if (
-                table_of_names[find_slot(table_of_names, names, features[row, UNIGRAM] * HASH_BASE)]
-                >= 0
-            ):
+            key = features[row, UNIGRAM] * HASH_BASE  # As `token_keys` makes them.
+            if table_of_names[find_slot(table_of_names, names, key)] >= 0:
                 since_blind = 0
             for column in range(STEM_OR_FOURGRAM + (tokens[row, KIND] >= DIGIT)):
                 if since_blind <= column % STEM_OR_FOURGRAM:

@@ -23,6 +23,12 @@ def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.reciprocal(np.exp(np.minimum(-log_odds, LARGEST_EXPONENT)) + 1.0)
 
 
+def logit(chances: NDArray[np.float64], least: float) -> NDArray[np.float64]:
+    """Undo `logistic`, taking no chance to be nearer than `least` to 0 or 1."""
+    chances = chances.clip(least, 1 - least)
+    return np.log(chances / (1 - chances))
+
+
 class Verdicts(NamedTuple):
     """A model's answers, one for each text."""
 

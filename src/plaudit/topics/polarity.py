@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.models.contract import Model
+from plaudit.models.contract import Model, logistic, logit
 from plaudit.text.roles import Role
 from plaudit.text.words import Words
 from plaudit.topics import doubts
@@ -87,7 +87,7 @@ def judge_mentions(
         - 2 * doubts.are_parts_of_names(parsed, mentions)
         - 1.5 * doubts.go_against_their_words(parsed, scopes, sides)
     )
-    confidence = is_opinion / (1 + np.exp(0.8 - clarity))
+    confidence = is_opinion * logistic(clarity - 0.8)
     # "Better" is not what is said against a thing that ought to be better.
     phrase_agrees = (sides * core > -1) & ~asks
     return Judgements((sides * is_opinion).astype(np.int8), confidence, phrase_agrees)
@@ -111,7 +111,6 @@ def _verdicts(
     with _ONE_AT_A_TIME:
         verdicts = model.judge(words.stretch(firsts.ravel()[is_asked], ends.ravel()[is_asked]))
 
-    limit = 1 / (1 + np.exp(MOST_LOG_ODDS))
-    p_positive = verdicts.p_positive.clip(limit, 1 - limit)
+    log_odds = logit(verdicts.p_positive, 1 / (1 + np.exp(MOST_LOG_ODDS)))
     answers = (np.cumsum(is_asked) - 1)[sources]
-    return np.log(p_positive / (1 - p_positive))[answers], verdicts.neutral[answers]
+    return log_odds[answers], verdicts.neutral[answers]

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from plaudit.models.contract import ReadyModel, Verdicts, logistic
+from plaudit.models.contract import ReadyModel, Verdicts, logistic, logit
 from plaudit.models.corpus import Corpus
 from plaudit.models.encoder.download import encoder_folder
 from plaudit.models.encoder.people import anonymous
@@ -36,8 +36,7 @@ def log_length(texts: TextBuffer) -> Floats:
 
 
 def log_odds_of(verdicts: Verdicts) -> Floats:
-    chance = verdicts.p_positive.clip(1e-9, 1 - 1e-9)
-    return np.log(chance / (1 - chance))
+    return logit(verdicts.p_positive, 1e-9)
 
 
 def polarity_terms(fast: Floats, encoder: Floats) -> Floats:
